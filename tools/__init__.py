@@ -1,0 +1,1 @@
+"""Records, clients, readers and renderers. Nothing here holds a role's rules."""

@@ -1,0 +1,1 @@
+"""The claim checker: rules that need no model, then a judge."""

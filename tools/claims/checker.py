@@ -1,0 +1,57 @@
+"""The one claim checker, for facts, for our drafts and for other people's reports."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from tools.claims.rules import apply_rules
+from tools.records.claim import Claim, Ruling
+from tools.storage import Store, fingerprint
+
+
+class ClaimJudge(Protocol):
+    name: str
+
+    async def rule(self, claims: Sequence[Claim]) -> list[Ruling | None]:
+        """A ruling for each claim, or None where the judge gave none."""
+
+
+@dataclass
+class ClaimChecker:
+    store: Store
+    judge: ClaimJudge | None
+
+    async def check(self, claims: Sequence[Claim]) -> list[Ruling]:
+        """The rules come first, and a judge cannot overrule them. No claim is judged twice."""
+        ruled = await asyncio.to_thread(lambda: [apply_rules(claim) for claim in claims])
+        open_claims = [claim for claim, ruling in zip(claims, ruled, strict=True) if not ruling]
+        judged = await self.judged(list(dict.fromkeys(open_claims)))
+        reason = (
+            "the judge gave no ruling"
+            if self.judge
+            else "it is not a quotation, and there is no judge"
+        )
+        unchecked = Ruling(verdict="unchecked", reason=reason)
+        return [
+            ruling or judged.get(claim, unchecked)
+            for claim, ruling in zip(claims, ruled, strict=True)
+        ]
+
+    async def judged(self, claims: list[Claim]) -> dict[Claim, Ruling]:
+        """The judge's rulings alone, for the claims on which it gave one."""
+        if not self.judge or not claims:
+            return {}
+        # One entry holds all rulings, so that a crash cannot leave a batch half remembered. The
+        # batches of a resumed step are then the same, and their calls are found in the store.
+        shelf = f"rulings of {self.judge.name}"
+        known = await self.store.get("run", shelf) or {}
+        keys = {claim: fingerprint(claim.model_dump())[:24] for claim in claims}
+        if new := [claim for claim in claims if keys[claim] not in known]:
+            rulings = await self.judge.rule(new)
+            fresh = {keys[c]: r.model_dump() for c, r in zip(new, rulings, strict=True) if r}
+            known = (await self.store.get("run", shelf) or {}) | fresh
+            await self.store.put("run", shelf, known)
+        return {
+            claim: Ruling.model_validate(known[key]) for claim, key in keys.items() if key in known
+        }

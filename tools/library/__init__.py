@@ -1,0 +1,1 @@
+"""Reads the user's library: documents, and the exports of reference managers."""

@@ -1,0 +1,1 @@
+"""What can be told about a paper from its wording, with no model."""

@@ -1,0 +1,67 @@
+"""Takes a question apart with no model: its clauses, its subject and what it asks about it."""
+
+import re
+
+from tools.ranking.lexical import STOP_WORDS, stem, terms
+
+# The words in which papers answer each way of asking.
+_INTENTS = (
+    (r"helps?|works?|treat\w*|reduc\w+|prevent\w*|interventions?|be done|mitigat\w+|improv\w+|hilft",
+     "intervention program therapy treatment coping cope protective buffer alleviate mitigate support resilience helpful"),
+    (r"associated|predicts?|causes?|drives?|factors?|linked|related|determinants?|why",
+     "associated correlated predictor linked factor related"),
+    (r"harms?|risks?|safety|safe|side effects?|adverse", "adverse harm risk safety toxicity"),
+    (r"benefits?|effective\w*|efficacy", "benefit effective efficacy improved"),
+    (r"common|prevalen\w+|how many|how often", "prevalence proportion rate frequency"),
+    (r"costs?|price|afford\w*|kostet|kosten", "cost price saving expenditure budget"),
+)  # fmt: skip
+# Words that frame a question and do not name its subject.
+FRAMING = frozenset(
+    map(stem, """affect associated available benefit best cause common compare comparative current describe
+    determinant drive effect effective effectiveness efficacy evidence exist explain factor find get harm help
+    impact improve influence know known latest linked main make many matter need often people
+    predict published recent reduce related relationship research role say show study summarise tell use used
+    way well work""".split())
+)  # fmt: skip
+_ASKING = r"what|which|how|why|who|when|where|whether|does|do|is|are|can|was|wie|welche\w*|warum"
+_BREAK = re.compile(
+    rf"(?<=[?？;；])\s*|,? (?:and|und|but) (?=(?:{_ASKING})\b)|, (?=(?:what|how|why) )", re.I
+)
+_THE_LITERATURE = re.compile(r"\bthe (?:\w+ )?literature\b", re.I)
+_MOST_CLAUSES = 6
+
+
+def clauses(question: str) -> list[str]:
+    pieces = [piece.strip(" ,;；?？") for piece in _BREAK.split(question)]
+    found = [piece for piece in pieces if terms(piece)] or [question.strip("?？ ")]
+    found[_MOST_CLAUSES - 1 :] = filter(None, ["; ".join(found[_MOST_CLAUSES - 1 :])])
+    mark = "?" if re.search("[?？]", question) else ""
+    return [piece[0].upper() + piece[1:] + mark for piece in found]
+
+
+def answer_words(clause: str) -> list[str]:
+    asked = (words for pattern, words in _INTENTS if re.search(rf"\b(?:{pattern})\b", clause, re.I))
+    return list(dict.fromkeys(word for words in asked for word in words.split()))
+
+
+def subject_terms(question: str) -> list[str]:
+    every = list(dict.fromkeys(terms(_THE_LITERATURE.sub(",", question))))
+    return [term for term in every if term not in FRAMING] or every
+
+
+def key_phrases(question: str) -> list[str]:
+    """The runs of words that name the question's subject, in order."""
+    runs: list[list[str]] = [[]]
+    for word in re.findall(
+        r"[^\W_]+(?:[-'’][^\W_]+)*|[^\w\s]", _THE_LITERATURE.sub(",", question).lower()
+    ):
+        ends_a_noun = word == "people" and runs[-1]
+        if (
+            word[0].isalnum()
+            and word not in STOP_WORDS
+            and (stem(word) not in FRAMING or ends_a_noun)
+        ):
+            runs[-1].append(word)
+        else:
+            runs.append([])
+    return list(dict.fromkeys(" ".join(run) for run in runs if run)) or [question.strip("?？ ")]

@@ -1,0 +1,1 @@
+"""Local relevance ranking: BM25, sentence embeddings and clustering."""

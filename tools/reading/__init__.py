@@ -1,0 +1,1 @@
+"""Turns a file into a document: sentences with their page and section."""

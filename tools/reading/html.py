@@ -1,0 +1,57 @@
+"""HTML: the main text of a page, without its menus."""
+
+import re
+
+from lxml import etree, html
+
+from tools.errors import BadInput
+from tools.reading.blocks import clean
+from tools.reading.markdown import read_markdown
+from tools.records.document import Document
+from tools.records.work import Author, Work, find_doi, find_year
+
+
+def read_html(text: str) -> Document:
+    import trafilatura
+
+    text = re.sub(r"^\s*<\?xml[^>]*>", "", text)
+    try:
+        page = html.document_fromstring(text)
+    except etree.ParserError as error:
+        raise BadInput("it holds no text") from error
+    tags: dict[str, list[str]] = {}
+    for meta in page.iter("meta"):
+        name = (meta.get("name") or meta.get("property") or "").lower()
+        tags.setdefault(name, []).append(clean(meta.get("content", "")))
+
+    def first(*names: str) -> str:
+        return next((tags[name][0] for name in names if name in tags), "")
+
+    heading = page.find(".//h1")
+    people = tags.get("citation_author") or tags.get("dc.creator") or tags.get("author") or []
+    known = Work(
+        title=first("citation_title", "dc.title", "og:title")
+        or clean(
+            heading.text_content() if heading is not None else page.findtext(".//title") or ""
+        ),
+        authors=tuple(Author.parse(name) for name in people if name),
+        year=find_year(
+            first(
+                "citation_publication_date",
+                "citation_date",
+                "dc.date",
+                "article:published_time",
+                "date",
+            )
+        ),
+        doi=find_doi(first("citation_doi", "dc.identifier")),
+        venue=first("citation_journal_title", "og:site_name"),
+    )
+    body = trafilatura.extract(
+        text,
+        output_format="markdown",
+        include_tables=True,
+        include_comments=False,
+        favor_recall=True,
+    )
+    return read_markdown(body or "", known)

@@ -1,0 +1,1 @@
+"""Turns a checked draft into files."""

@@ -1,0 +1,35 @@
+// Without this script each sentence is a link to its evidence at the foot of the page.
+const panel = document.getElementById("panel");
+let selected = null;
+
+function close() {
+  panel.hidden = true;
+  selected?.classList.remove("selected");
+  selected?.focus({ preventScroll: true });
+  selected = null;
+}
+
+function open(claim) {
+  selected?.classList.remove("selected");
+  selected = claim;
+  claim.classList.add("selected");
+  const evidence = document.getElementById(claim.hash.slice(1)).cloneNode(true);
+  panel.querySelector("div").replaceChildren(...evidence.children);
+  panel.hidden = false;
+  panel.scrollTop = 0;
+  panel.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+  panel.focus({ preventScroll: true });
+}
+
+document.documentElement.classList.add("scripted");
+panel.querySelector("button").addEventListener("click", close);
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && selected) close();
+});
+for (const claim of document.querySelectorAll("a.claim")) {
+  claim.draggable = false;
+  claim.addEventListener("click", (event) => {
+    event.preventDefault();
+    open(claim);
+  });
+}

@@ -1,0 +1,164 @@
+"""Lays a report out as a page: citations, marks, and the account of how it was made."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from tools.phrases import say
+from tools.records.draft import Paragraph, Sentence, Table
+from tools.records.evidence import Fact
+from tools.records.report import Report
+from tools.records.work import Source
+from tools.render.citations import Citer, NumberedCiter
+from tools.render.page import Chapter, Evidence, Grid, Line, Page, Prose, plain
+
+CONTEXT_CHARACTERS = 280
+
+
+def cited_facts(report: Report) -> list[Fact]:
+    """In the order of their first citation."""
+    ids = (
+        each for _, claim in report.draft.claims() for each in (*claim.fact_ids, *claim.disputed_by)
+    )
+    return [report.ledger.fact(each) for each in dict.fromkeys(ids)]
+
+
+def cited_sources(report: Report) -> list[Source]:
+    return [
+        report.ledger.source(each)
+        for each in dict.fromkeys(f.source_id for f in cited_facts(report))
+    ]
+
+
+def surroundings(text: str, start: int, end: int) -> tuple[str, str]:
+    """The whole words on either side of a quote."""
+    first, last = max(0, start - CONTEXT_CHARACTERS), end + CONTEXT_CHARACTERS
+    before, after = text[first:start], text[end:last]
+    return (
+        "…" + before.split(" ", 1)[-1] if first else before,
+        after.rsplit(" ", 1)[0] + "…" if last < len(text) else after,
+    )
+
+
+def compose(report: Report, texts: Mapping[str, str]) -> Page:
+    """`texts` holds the text of each cited source, by its id."""
+    draft = report.draft
+    words = partial(say, draft.language)
+    setter = _Setter(report, texts, NumberedCiter(cited_sources(report), words("p.")))
+    chapters = [
+        Chapter(s.title, s.level, tuple(map(setter.block, s.blocks)))
+        for s in draft.sections
+        if s.blocks or s.role == "other"
+    ]
+    warning = words(
+        "This report did not pass verification. Check each marked sentence before you use it."
+    )
+    return Page(
+        title=draft.title,
+        language=draft.language,
+        subtitle=words("Quotations verified; no synthesis.")
+        if draft.kind == "digest"
+        else words("Question: {question}", question=report.question),
+        warning=warning if report.low_confidence else "",
+        chapters=(*chapters, *_account(report)),
+        references_title=words("References"),
+        references=tuple(setter.citer.references()),
+    )
+
+
+class _Setter:
+    def __init__(self, report: Report, texts: Mapping[str, str], citer: Citer) -> None:
+        self._ledger = report.ledger
+        self._texts = texts
+        self._say = partial(say, report.draft.language)
+        self.citer = citer
+
+    def block(self, block: Paragraph | Table) -> Prose | Grid:
+        if isinstance(block, Paragraph):
+            return Prose(tuple(map(self._line, block.sentences)), block.type == "item", block.label)
+        return Grid(
+            block.heads,
+            tuple(tuple(tuple(map(self._line, cell)) for cell in row) for row in block.rows),
+        )
+
+    def _line(self, sentence: Sentence) -> Line:
+        if sentence.kind == "method":
+            return Line(sentence.text)
+        facts = [self._ledger.fact(each) for each in sentence.fact_ids]
+        against = [self._ledger.fact(each) for each in sentence.disputed_by]
+        cited = tuple((fact.source_id, fact.page) for fact in facts)
+        text, closing = sentence.text, ""
+        if sentence.kind == "quote":
+            text = f"“{'…' * text[:1].islower()}{text}”"
+            if not self.citer.names_authors:
+                text += f" — {self._ledger.source(facts[0].source_id).work.label}"
+        elif self.citer.inside_sentence and text.endswith((".", "。")):
+            text, closing = text[:-1], text[-1]
+        verdict = sentence.verdict or "unchecked"
+        notes = (
+            f"{self._say('Disputed')}: “{f.quote}” {self.citer.cite([(f.source_id, f.page)])}"
+            for f in against
+        )
+        return Line(
+            text,
+            label=self._say("Inference") if sentence.kind == "inference" else "",
+            citation=self.citer.cite(cited) if cited else "",
+            closing=closing,
+            mark="" if verdict == "supported" else self._say(verdict).upper(),
+            note=" ".join(notes),
+            verdict=verdict,
+            reason=sentence.reason,
+            evidence=tuple(dict.fromkeys(map(self._evidence, (*facts, *against)))),
+            cited=cited,
+        )
+
+    def _evidence(self, fact: Fact) -> Evidence:
+        work = self._ledger.source(fact.source_id).work
+        before, after = surroundings(self._texts[fact.source_id], fact.start, fact.end)
+        return Evidence(work.label, work.title, work.link, fact.page, before, fact.quote, after)
+
+
+def _account(report: Report) -> list[Chapter]:
+    words = partial(say, report.draft.language)
+    verdicts = [claim.verdict for _, claim in report.draft.claims()]
+    abstracts = sum(
+        source.basis == "abstract"
+        for source in report.ledger.sources
+        if source.id in report.ledger.read
+    )
+    method = [
+        words(
+            "{supported} of {total} claims are supported by the passage that they cite.",
+            supported=verdicts.count("supported"),
+            total=len(verdicts),
+        ),
+        words("“Supported” means that the source says so, not that it is true."),
+        words(
+            "Verification: {status}, {score:.0f} of 100, after {revisions} revisions.",
+            status=report.status,
+            score=report.score,
+            revisions=report.revisions,
+        ),
+        words(
+            "{share:.0%} of the available text was read, chosen by relevance.",
+            share=report.ledger.share_read,
+        ),
+        words("{count} sources could be read only as abstracts.", count=abstracts)
+        if abstracts
+        else "",
+        words("Written with {model}.", model=report.model) if report.model != "none" else "",
+    ]
+    chapters = [Chapter(words("About this report"), 2, (plain(" ".join(filter(None, method))),))]
+    if report.removed:
+        why = plain(words("Their sources contradict these sentences, so they were taken out."))
+        removed = [
+            Prose((Line(s.text, mark=words("contradicted").upper(), note=s.reason),), True)
+            for s in report.removed
+        ]
+        chapters.append(Chapter(words("Removed sentences"), 3, (why, *removed)))
+    for title, items in (
+        (words("Open issues"), report.open_issues),
+        (words("Limits of this run"), report.notices),
+    ):
+        if items:
+            chapters.append(Chapter(title, 3, tuple(plain(item, item=True) for item in items)))
+    return chapters

@@ -1,0 +1,79 @@
+"""A page: text that is ready to set, in no format yet. Every format renders one."""
+
+from dataclasses import dataclass, field
+
+from tools.records.claim import Verdict
+
+
+@dataclass(frozen=True)
+class Evidence:
+    source: str
+    title: str
+    link: str | None
+    page: int | None
+    before: str
+    quote: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence. It reads: label, text, citation, closing, mark, note."""
+
+    text: str
+    label: str = ""
+    citation: str = ""
+    closing: str = ""
+    mark: str = ""
+    note: str = ""
+    verdict: Verdict | None = None
+    reason: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    cited: tuple[tuple[str, int | None], ...] = ()
+    """Source ids and pages, for formats that make their own citations."""
+
+
+@dataclass(frozen=True)
+class Prose:
+    lines: tuple[Line, ...]
+    item: bool = False
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    heads: tuple[str, ...]
+    rows: tuple[tuple[tuple[Line, ...], ...], ...]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    level: int
+    blocks: tuple[Prose | Grid, ...]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One reference."""
+
+    source_id: str
+    text: str
+    link: str | None
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    language: str
+    subtitle: str
+    warning: str
+    chapters: tuple[Chapter, ...]
+    references_title: str
+    references: tuple[Entry, ...]
+    pictures: dict[str, str] = field(default_factory=dict)
+    """SVG by caption."""
+
+
+def plain(text: str, item: bool = False) -> Prose:
+    return Prose((Line(text),), item)
