@@ -28,7 +28,7 @@ class Meter:
 
     def __init__(self, usage: Usage, settings: Settings, store: Store, journal: Journal) -> None:
         self.usage = usage
-        self._settings = settings
+        self.settings = settings
         self._store = store
         self._journal = journal
         self._held: list[Spend] = []
@@ -45,12 +45,12 @@ class Meter:
 
     @property
     def can_search(self) -> bool:
-        most = self._settings.max_searches
+        most = self.settings.max_searches
         return most is None or self.usage.searches < most
 
     async def count_search(self, agent: str) -> None:
         if not self.can_search:
-            raise OverBudget(f"The budget of {self._settings.max_searches} searches is spent.")
+            raise OverBudget(f"The budget of {self.settings.max_searches} searches is spent.")
         await self.charge(agent, Spend(searches=1))
 
     @asynccontextmanager
@@ -79,7 +79,7 @@ class Meter:
         self._journal.progress()
 
     def _broken_by(self, spend: Spend, share: float) -> str:
-        cost, tokens = self._settings.max_cost, self._settings.max_tokens
+        cost, tokens = self.settings.max_cost, self.settings.max_tokens
         if cost is not None and (spend.cost_usd or 0) > cost * share:
             return f"the budget of ${cost:g} (--max-cost)"
         if tokens is not None and spend.tokens > tokens * share:

@@ -45,6 +45,96 @@ _GERMAN = {
     "Select a sentence to see the passage that it rests on.": (
         "Wählen Sie einen Satz, um die Textstelle zu sehen, auf der er beruht."
     ),
+    "PRISMA 2020 flow": "PRISMA-2020-Flussdiagramm",
+    "Identification": "Identifikation",
+    "Screening": "Vorauswahl",
+    "Included": "Eingeschlossen",
+    "Records identified": "Gefundene Einträge",
+    "Duplicates removed": "Entfernte Duplikate",
+    "Not screened": "Nicht gesichtet",
+    "Records screened": "Gesichtete Einträge",
+    "Records excluded": "Ausgeschlossene Einträge",
+    "Reports sought for retrieval": "Gesuchte Volltexte",
+    "Not retrieved": "Nicht beschafft",
+    "kept, and assessed on the record": "behalten, anhand des Eintrags geprüft",
+    "Reports assessed for eligibility": "Auf Eignung geprüft",
+    "Reports excluded": "Ausgeschlossene Berichte",
+    "Sources included": "Eingeschlossene Quellen",
+    "State of the Evidence": "Stand der Evidenz",
+    "Well supported": "Gut belegt",
+    "Unknown": "Unbekannt",
+    "Independent sources": "Unabhängige Quellen",
+    "Completeness": "Vollständigkeit",
+    "Confidence": "Vertrauen",
+    "high": "hoch",
+    "medium": "mittel",
+    "low": "niedrig",
+    "Against this:": "Dagegen:",
+    "(Similar wording in {sources}.)": "(Ähnlich in {sources}.)",
+    "Whether the sources disagree was not assessed.": "Ob sich die Quellen widersprechen, wurde nicht geprüft.",
+    "No disagreement between sources was found.": "Kein Widerspruch zwischen Quellen gefunden.",
+    "Reported by {count} independent sources, of the {total} that gave evidence.": (
+        "Berichtet von {count} unabhängigen Quellen; {total} lieferten Belege."
+    ),
+    "“{question}” rests on a single source.": "„{question}“ stützt sich auf eine einzige Quelle.",
+    "Trend report": "Trendbericht",
+    "External Effects": "Externe Effekte",
+    "Digital Value Drivers": "Digitale Wertetreiber",
+    "New Horizons": "Neue Horizonte",
+    "Digital Foundation": "Digitales Fundament",
+    "Which regulation, market shifts and other outside forces bear on {subject}?": (
+        "Welche Regulierung und welche Marktkräfte wirken auf {subject}?"
+    ),
+    "Which digital technologies create value for {subject}, at what cost and return?": (
+        "Welche digitalen Technologien schaffen Wert für {subject}, zu welchen Kosten?"
+    ),
+    "Which new business models and markets are opening for {subject}?": (
+        "Welche neuen Geschäftsmodelle und Märkte entstehen für {subject}?"
+    ),
+    "Which data, security, infrastructure and skills are needed for {subject}?": (
+        "Welche Daten, Sicherheit und Kompetenzen sind nötig für {subject}?"
+    ),
+    "Why Change": "Warum Veränderung",
+    "Why Now": "Warum jetzt",
+    "Why You": "Warum Sie",
+    "Why Pay": "Geschäftliche Auswirkungen",
+    "Cost of acting": "Kosten des Handelns",
+    "Cost of not acting": "Kosten des Nichthandelns",
+    "Next Steps": "Nächste Schritte",
+    "Trend": "Trend",
+    "Horizon": "Horizont",
+    "Score": "Wert",
+    "Theme": "Thema",
+    "forecast": "Prognose",
+    "reported": "berichtet",
+    "undated": "undatiert",
+    "By {quarter}:": "Bis {quarter}:",
+    "For: {audience}.": "Für: {audience}.",
+    "Trends: {trends}.": "Trends: {trends}.",
+    "These trends lead to: {themes}.": "Diese Trends führen zu: {themes}.",
+    "No trend in this dimension was found in the {read} sources read.": (
+        "In den {read} gelesenen Quellen wurde kein Trend dieser Dimension gefunden."
+    ),
+    "Nothing on this was found in the {read} sources read.": (
+        "Dazu wurde in den {read} gelesenen Quellen nichts gefunden."
+    ),
+    "No figure for this cost was found in the {read} sources read.": (
+        "Zu diesen Kosten wurde in den {read} gelesenen Quellen keine Zahl gefunden."
+    ),
+    "A digest gives no advice. Why Now has any dates in the evidence.": (
+        "Eine Übersicht gibt keinen Rat. Belegte Termine stehen unter „Warum jetzt“."
+    ),
+    "Deepening": "Vertiefung",
+    "Iteration": "Iteration",
+    "Questions": "Fragen",
+    "Gaps filled": "Geschlossene Lücken",
+    "Decision": "Entscheidung",
+    "Total": "Gesamt",
+    "Open gaps: {count}": "Offene Lücken: {count}",
+    "Draft": "Entwurf",
+    "Findings by source and theme": "Befunde nach Quelle und Thema",
+    "Coverage by iteration": "Abdeckung je Iteration",
+    "Verification score by revision": "Prüfwert je Überarbeitung",
     "Evidence digest": "Evidenzübersicht",
     "Quotations verified; no synthesis.": "Zitate geprüft; keine Synthese.",
     "Question: {question}": "Frage: {question}",

@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, f
 
 from tools.errors import BadInput, explain
 from tools.files import read_text
+from tools.records.trigger import TriggerSettings
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,8 @@ _SERVICE_VARIABLES = {
     "GOOGLE_API_KEY": "keys__gemini",
     "OPENAI_API_KEY": "keys__openai",
     "TAVILY_API_KEY": "keys__tavily",
+    "OPENALEX_API_KEY": "keys__openalex",
+    "SEMANTIC_SCHOLAR_API_KEY": "keys__semanticscholar",
     "GOOGLE_GEMINI_BASE_URL": "urls__gemini",
     "OPENAI_BASE_URL": "urls__openai",
     "TAVILY_BASE_URL": "urls__tavily",
@@ -45,6 +48,8 @@ class Keys(Group):
     gemini: SecretStr | None = None
     openai: SecretStr | None = None
     tavily: SecretStr | None = None
+    openalex: SecretStr | None = None
+    semanticscholar: SecretStr | None = None
 
     def redact(self, text: str) -> str:
         """Services echo a wrong key in their errors."""
@@ -58,6 +63,14 @@ class Urls(Group):
     gemini: Url = "https://generativelanguage.googleapis.com"
     openai: Url = "https://api.openai.com/v1"
     tavily: Url = "https://api.tavily.com"
+    openalex: Url = "https://api.openalex.org"
+    europepmc: Url = "https://www.ebi.ac.uk/europepmc/webservices/rest"
+    arxiv: Url = "https://export.arxiv.org/api"
+    semanticscholar: Url = "https://api.semanticscholar.org/graph/v1"
+    crossref: Url = "https://api.crossref.org"
+    eric: Url = "https://api.ies.ed.gov/eric"
+    unpaywall: Url = "https://api.unpaywall.org/v2"
+    doi: Url = "https://doi.org"
 
 
 class Settings(Group):
@@ -83,10 +96,23 @@ class Settings(Group):
     reading_tokens: int = Field(3000, ge=300)
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     entailment_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    entailment: bool = True
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("citebound"))
+    contact_email: str | None = None
+    check_retractions: bool = True
+    allow_private_addresses: bool = False
+    allowed_private_hosts: tuple[str, ...] = ()
+    most_screened: int = Field(300, ge=1)
     allowed_folders: tuple[Path, ...] = ()
+    complete_at: int = Field(5, ge=1)
+    trigger: TriggerSettings = TriggerSettings()
     keys: Keys = Keys()
     urls: Urls = Urls()
+
+    @field_validator("allowed_private_hosts", mode="before")
+    @classmethod
+    def _split_at_commas(cls, value: object) -> object:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
 
     @field_validator("allowed_folders", mode="before")
     @classmethod

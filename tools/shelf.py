@@ -18,9 +18,11 @@ class Shelf:
         return key
 
     async def get(self, source: Source) -> Document:
-        key = source.text_sha256
+        return await self.text(source.text_sha256)
+
+    async def text(self, key: str) -> Document:
         if key not in self._open:
             if (stored := await self._store.get("texts", key)) is None:
-                raise BadInput(f"The stored text of {source.work.label} is gone. Start a new run.")
+                raise BadInput("A text is missing from the run's store. Start a new run.")
             self._open[key] = Document.model_validate(stored)
         return self._open[key]

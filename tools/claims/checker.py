@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from tools.claims.rules import apply_rules
@@ -21,6 +21,7 @@ class ClaimJudge(Protocol):
 class ClaimChecker:
     store: Store
     judge: ClaimJudge | None
+    _writing: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
 
     async def check(self, claims: Sequence[Claim]) -> list[Ruling]:
         """The rules come first, and a judge cannot overrule them. No claim is judged twice."""
@@ -42,16 +43,16 @@ class ClaimChecker:
         """The judge's rulings alone, for the claims on which it gave one."""
         if not self.judge or not claims:
             return {}
-        # One entry holds all rulings, so that a crash cannot leave a batch half remembered. The
-        # batches of a resumed step are then the same, and their calls are found in the store.
-        shelf = f"rulings of {self.judge.name}"
-        known = await self.store.get("run", shelf) or {}
-        keys = {claim: fingerprint(claim.model_dump())[:24] for claim in claims}
+        keys = {claim: fingerprint(self.judge.name, claim.model_dump())[:24] for claim in claims}
+        known = await self.store.get("rulings", "all") or {}
         if new := [claim for claim in claims if keys[claim] not in known]:
             rulings = await self.judge.rule(new)
-            fresh = {keys[c]: r.model_dump() for c, r in zip(new, rulings, strict=True) if r}
-            known = (await self.store.get("run", shelf) or {}) | fresh
-            await self.store.put("run", shelf, known)
+            # One write for all, so that a crash cannot leave a batch half remembered. The batches
+            # of a resumed step are then the same, and their calls are found in the store.
+            async with self._writing:
+                known = await self.store.get("rulings", "all") or {}
+                known |= {keys[c]: r.model_dump() for c, r in zip(new, rulings, strict=True) if r}
+                await self.store.put("rulings", "all", known)
         return {
             claim: Ruling.model_validate(known[key]) for claim, key in keys.items() if key in known
         }

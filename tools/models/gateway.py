@@ -43,7 +43,7 @@ class Gateway:
     journal: Journal
     _failure: CiteboundError | None = field(default=None, init=False)
 
-    async def check(self) -> None:
+    async def check(self, also_planner: bool) -> None:
         """Fail now on what would fail later: an unknown price, or another role's model name."""
         for choice in dict.fromkeys(self.roles.values()):
             priced = await asyncio.to_thread(spend_of, choice, 1, 1)
@@ -52,7 +52,9 @@ class Gateway:
                     f"The price of {choice} is not known, so --max-cost cannot hold it. "
                     "Use --max-tokens instead."
                 )
-        others = {c: role for role, c in self.roles.items() if c != self.roles["planner"]}
+        others = {
+            c: role for role, c in self.roles.items() if also_planner or c != self.roles["planner"]
+        }
         await at_once(self.ask(role, "ready", Ready) for role in others.values())
 
     async def ask(self, role: Role, task: str, reply: type[R], **values: Any) -> R:

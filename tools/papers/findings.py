@@ -88,6 +88,11 @@ def finding_score(sentence: str, part: Part) -> float:
     )
 
 
+def is_paper(document: Document) -> bool:
+    parts = {span.part for span in document.spans}
+    return bool(document.work.doi or parts & {"abstract", "methods", "results"})
+
+
 def quotable(document: Document) -> dict[int, tuple[Span, float]]:
     """The paper's findings that make sense alone, by span number, each trimmed and scored."""
     abstract = [n for n, span in enumerate(document.spans) if span.part == "abstract"]
@@ -96,7 +101,7 @@ def quotable(document: Document) -> dict[int, tuple[Span, float]]:
         n for n in abstract if aims and n < aims[0] and n - abstract[0] < len(abstract) / 2
     }
     structured = any(span.part in ("results", "discussion") for span in document.spans)
-    found = {}
+    found, paper = {}, is_paper(document)
     for number, span in enumerate(document.spans):
         text = document.quote(span)
         if span.kind != "prose" or number in background or _PRIOR.get(span.part, -1) < 0:
@@ -107,7 +112,13 @@ def quotable(document: Document) -> dict[int, tuple[Span, float]]:
             span, text = span._replace(start=span.start + lead.end()), text[lead.end() :]
         elif text[:1].islower():
             continue
-        if _stands_alone(text) and not reports_others(text) and not _PROCEDURE.search(text):
+        # A note or a news page has no findings of its own to tell from those that it passes on.
+        own = (
+            not (reports_others(text) or _PROCEDURE.search(text))
+            if paper
+            else not CITATION.search(text)
+        )
+        if _stands_alone(text) and own:
             jargon = (
                 set(_ACRONYM.findall(text))
                 - _WELL_KNOWN

@@ -29,6 +29,7 @@ _BREAK = re.compile(
 )
 _THE_LITERATURE = re.compile(r"\bthe (?:\w+ )?literature\b", re.I)
 _MOST_CLAUSES = 6
+_MOST_CONCEPTS = 4
 
 
 def clauses(question: str) -> list[str]:
@@ -49,19 +50,32 @@ def subject_terms(question: str) -> list[str]:
     return [term for term in every if term not in FRAMING] or every
 
 
-def key_phrases(question: str) -> list[str]:
-    """The runs of words that name the question's subject, in order."""
-    runs: list[list[str]] = [[]]
+def concepts(question: str) -> tuple[tuple[str, ...], ...]:
+    """The runs of words that name the question's subject. Those in a list are alternatives."""
+    groups: list[list[str]] = []
+    gap = ["start"]
     for word in re.findall(
         r"[^\W_]+(?:[-'’][^\W_]+)*|[^\w\s]", _THE_LITERATURE.sub(",", question).lower()
     ):
-        ends_a_noun = word == "people" and runs[-1]
+        ends_a_noun = word == "people" and not gap
         if (
-            word[0].isalnum()
-            and word not in STOP_WORDS
-            and (stem(word) not in FRAMING or ends_a_noun)
+            not word[0].isalnum()
+            or word in STOP_WORDS
+            or (stem(word) in FRAMING and not ends_a_noun)
         ):
-            runs[-1].append(word)
+            gap.append(word)
+            continue
+        if not gap:
+            groups[-1][-1] += f" {word}"
+        elif set(gap) <= {",", "/", "and", "or", "und", "oder"}:
+            groups[-1].append(word)
         else:
-            runs.append([])
-    return list(dict.fromkeys(" ".join(run) for run in runs if run)) or [question.strip("?？ ")]
+            groups.append([word])
+        gap = []
+    # "Safety" says what is asked of the subject, and papers have many words for it.
+    named = [
+        tuple(group)
+        for group in groups
+        if not all(" " not in each and answer_words(each) for each in group)
+    ]
+    return tuple(dict.fromkeys(named))[:_MOST_CONCEPTS] or ((question.strip("?？ "),),)

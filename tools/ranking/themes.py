@@ -63,6 +63,17 @@ def find_themes(
     ]
 
 
+def frequent_phrases(texts: Sequence[str], known: Collection[str], most: int) -> list[str]:
+    """The phrases that recur most, and bring a term beyond the `known` ones."""
+    phrases = [_phrases(text, known) for text in texts]
+    counts = Counter(key for each in phrases for key in each)
+    chosen: dict[tuple[str, ...], str] = {}
+    for key in sorted(counts, key=lambda key: -counts[key] * min(len(key), 2)):
+        if len(chosen) < most and not any((set(key) - set(known)) & set(other) for other in chosen):
+            chosen[key] = next(each[key] for each in phrases if key in each)
+    return list(chosen.values())
+
+
 def _unit(vectors: Scores) -> Scores:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
 

@@ -6,7 +6,7 @@ from typing import Literal
 from tools.records.base import Record
 from tools.records.claim import Verdict
 
-DraftKind = Literal["review", "digest", "trend"]
+DraftKind = Literal["review", "digest", "trend", "trend digest"]
 SentenceKind = Literal["claim", "quote", "cell", "inference", "method"]
 SectionRole = Literal[
     "summary", "introduction", "theme", "comparison", "gaps", "conclusion", "coverage",
@@ -87,6 +87,20 @@ class Draft(Record):
     kind: DraftKind
     language: str
     sections: tuple[Section, ...]
+    facts_known: int = 0
+    """How many facts the ledger held when this was written."""
+
+    @property
+    def is_digest(self) -> bool:
+        return self.kind.endswith("digest")
+
+    def failed_facts(self) -> set[str]:
+        return {
+            each
+            for _, claim in self.claims()
+            if claim.verdict != "supported"
+            for each in claim.fact_ids
+        }
 
     def claims(self) -> Iterator[tuple[Section, Sentence]]:
         return ((section, claim) for section in self.sections for claim in section.claims)

@@ -15,6 +15,13 @@ class Question(Record):
     theme_id: str
     depends_on: tuple[str, ...] = ()
     search_hints: tuple[str, ...] = ()
+    depth: int = 1
+    """The iteration that asked it. Those of later iterations are derived, and have the rest."""
+    parent: str | None = None
+    serves: str = ""
+    """The original question that its facts count towards."""
+    based_on: str = ""
+    evidence_required: str = ""
 
     @property
     def query(self) -> str:
@@ -29,3 +36,11 @@ class Plan(Record):
     questions: tuple[Question, ...]
     concepts: tuple[tuple[str, ...], ...]
     """The core concepts, each with its synonyms."""
+    is_trend: bool = False
+
+    @property
+    def original_questions(self) -> list[Question]:
+        return [question for question in self.questions if question.depth == 1]
+
+    def asked(self, question_id: str) -> Question:
+        return next(question for question in self.questions if question.id == question_id)

@@ -66,7 +66,22 @@ class Work(Record):
     abstract: str = ""
     keywords: tuple[str, ...] = ()
     language: str = ""
+    types: tuple[str, ...] = ()
+    """The publication types as its index gives them, such as "Editorial"."""
+    peer_reviewed: bool | None = None
     retracted: bool | None = None
+    cited_by: int | None = None
+    citation_percentile: float | None = None
+    """From 0 to 1, among works of the same age and field."""
+    core_venue: bool | None = None
+    """Whether OpenAlex lists the venue among its core sources."""
+    ids: dict[str, str] = {}
+    """By scheme: openalex, pmid, pmcid, arxiv, s2, eric, or published for a preprint's later DOI."""
+    references: tuple[str, ...] = ()
+    """What it cites, as DOIs or OpenAlex ids."""
+    full_text_urls: tuple[str, ...] = ()
+    attachments: tuple[str, ...] = ()
+    notes: str = ""
     origin: str = ""
     """The name of the file or the index that it came from."""
 
@@ -101,6 +116,10 @@ class Source(Record):
     relevance: float = 0
     characters: int = 0
     page_count: int | None = None
+    themes: tuple[str, ...] = ()
+    is_review: bool = False
+    cites: tuple[str, ...] = ()
+    """The keys of the other sources' works in its reference list."""
 
 
 def find_doi(text: str) -> str | None:

@@ -2,13 +2,18 @@
 
 from collections.abc import Mapping
 from functools import partial
+from statistics import fmean
 
+from tools.claims.figures import figures
+from tools.papers.figure_origin import has_figure, origin_of
 from tools.phrases import say
 from tools.records.draft import Paragraph, Sentence, Table
 from tools.records.evidence import Fact
 from tools.records.report import Report
 from tools.records.work import Source
+from tools.render import pictures
 from tools.render.citations import Citer, NumberedCiter
+from tools.render.csl import CslCiter
 from tools.render.page import Chapter, Evidence, Grid, Line, Page, Prose, plain
 
 CONTEXT_CHARACTERS = 280
@@ -39,11 +44,18 @@ def surroundings(text: str, start: int, end: int) -> tuple[str, str]:
     )
 
 
+def _citer(report: Report) -> Citer:
+    sources, language = cited_sources(report), report.draft.language
+    if report.style == "numbered":
+        return NumberedCiter(sources, say(language, "p."))
+    return CslCiter(sources, report.style, language)
+
+
 def compose(report: Report, texts: Mapping[str, str]) -> Page:
     """`texts` holds the text of each cited source, by its id."""
     draft = report.draft
     words = partial(say, draft.language)
-    setter = _Setter(report, texts, NumberedCiter(cited_sources(report), words("p.")))
+    setter = _Setter(report, texts, _citer(report))
     chapters = [
         Chapter(s.title, s.level, tuple(map(setter.block, s.blocks)))
         for s in draft.sections
@@ -56,12 +68,13 @@ def compose(report: Report, texts: Mapping[str, str]) -> Page:
         title=draft.title,
         language=draft.language,
         subtitle=words("Quotations verified; no synthesis.")
-        if draft.kind == "digest"
+        if draft.is_digest
         else words("Question: {question}", question=report.question),
         warning=warning if report.low_confidence else "",
         chapters=(*chapters, *_account(report)),
         references_title=words("References"),
         references=tuple(setter.citer.references()),
+        pictures=_pictures(report),
     )
 
 
@@ -70,6 +83,7 @@ class _Setter:
         self._ledger = report.ledger
         self._texts = texts
         self._say = partial(say, report.draft.language)
+        self._is_trend = report.draft.kind.startswith("trend")
         self.citer = citer
 
     def block(self, block: Paragraph | Table) -> Prose | Grid:
@@ -94,22 +108,44 @@ class _Setter:
         elif self.citer.inside_sentence and text.endswith((".", "。")):
             text, closing = text[:-1], text[-1]
         verdict = sentence.verdict or "unchecked"
-        notes = (
+        notes = [self._origins(sentence, facts)] if self._is_trend and has_figure(text) else []
+        notes += [
             f"{self._say('Disputed')}: “{f.quote}” {self.citer.cite([(f.source_id, f.page)])}"
             for f in against
-        )
+        ]
         return Line(
             text,
             label=self._say("Inference") if sentence.kind == "inference" else "",
             citation=self.citer.cite(cited) if cited else "",
             closing=closing,
             mark="" if verdict == "supported" else self._say(verdict).upper(),
-            note=" ".join(notes),
+            note=" ".join(filter(None, notes)),
             verdict=verdict,
             reason=sentence.reason,
             evidence=tuple(dict.fromkeys(map(self._evidence, (*facts, *against)))),
             cited=cited,
         )
+
+    def _origins(self, sentence: Sentence, facts: list[Fact]) -> str:
+        """Whose each figure is, its date, and whether it is a forecast."""
+        said = figures(sentence.text)
+        giving = [
+            f
+            for f in facts
+            if any(a.agrees_with(b) for a in said for b in figures(f.quote) if not b.date)
+        ]
+        origins = (
+            origin_of(fact.quote, self._ledger.source(fact.source_id).work) for fact in giving
+        )
+        parts = (
+            (
+                o.originator,
+                o.date or self._say("undated"),
+                self._say("forecast" if o.forecast else "reported"),
+            )
+            for o in origins
+        )
+        return "; ".join(dict.fromkeys(map(", ".join, parts)))
 
     def _evidence(self, fact: Fact) -> Evidence:
         work = self._ledger.source(fact.source_id).work
@@ -148,6 +184,8 @@ def _account(report: Report) -> list[Chapter]:
         words("Written with {model}.", model=report.model) if report.model != "none" else "",
     ]
     chapters = [Chapter(words("About this report"), 2, (plain(" ".join(filter(None, method))),))]
+    if len(report.iterations) > 1:
+        chapters.append(_deepening(report))
     if report.removed:
         why = plain(words("Their sources contradict these sentences, so they were taken out."))
         removed = [
@@ -162,3 +200,61 @@ def _account(report: Report) -> list[Chapter]:
         if items:
             chapters.append(Chapter(title, 3, tuple(plain(item, item=True) for item in items)))
     return chapters
+
+
+def _deepening(report: Report) -> Chapter:
+    words, steps = partial(say, report.draft.language), report.iterations
+    rows: list[tuple[object, ...]] = [
+        (i.number, i.questions, i.facts, i.gaps_filled, f"{i.decision}: {i.reason}") for i in steps
+    ]
+    totals = (
+        sum(getattr(each, name) for each in steps) for name in ("questions", "facts", "gaps_filled")
+    )
+    rows.append(
+        (words("Total"), *totals, words("Open gaps: {count}", count=len(steps[-1].open_gaps)))
+    )
+    heads = tuple(map(words, ("Iteration", "Questions", "Findings", "Gaps filled", "Decision")))
+    grid = Grid(heads, tuple(tuple((Line(str(cell)),) for cell in row) for row in rows))
+    asked = (
+        plain(f"{each.id} ({each.based_on}): {each.text}", item=True) for each in report.derived
+    )
+    return Chapter(words("Deepening"), 3, (grid, *asked))
+
+
+def _pictures(report: Report) -> dict[str, str]:
+    words, ledger = partial(say, report.draft.language), report.ledger
+    themes: list[tuple[str, set[str]]] = []
+    for section in report.draft.sections:
+        if section.role == "theme":
+            themes.append((section.title, set()))
+        if section.role in ("theme", "element") and themes:
+            themes[-1][1].update(each for claim in section.claims for each in claim.fact_ids)
+    rows = [
+        (
+            source.work.label,
+            [
+                sum(ledger.fact(each).source_id == source.id for each in cited)
+                for _, cited in themes
+            ],
+        )
+        for source in cited_sources(report)
+    ]
+    matrix, coverage, scores = map(
+        words,
+        ("Findings by source and theme", "Coverage by iteration", "Verification score by revision"),
+    )
+    return {
+        words("PRISMA 2020 flow"): pictures.prisma(report.flow, report.draft.language),
+        matrix: pictures.matrix(rows, [title for title, _ in themes], matrix),
+        coverage: pictures.bars(
+            {
+                f"{words('Iteration')} {i.number}": fmean(i.completeness.values())
+                for i in report.iterations
+            },
+            coverage,
+            "%",
+        ),
+        scores: pictures.bars(
+            {f"{words('Draft')} {n}": score for n, score in enumerate(report.scores, 1)}, scores
+        ),
+    }

@@ -1,12 +1,30 @@
 """A page as Markdown."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 
 from tools.render.escaping import markdown, markdown_link, markdown_table
 from tools.render.page import Grid, Line, Page
 
 
-def render_markdown(page: Page) -> str:
+def with_inline_links(page: Page, links: Mapping[str, tuple[str, str]]) -> str:
+    """As `render_markdown`, but each citation is a link. `links` has each source's name and address."""
+
+    def cite(line: Line) -> str:
+        cited = (links[source] for source in dict.fromkeys(source for source, _ in line.cited))
+        return " ".join(
+            f"[{re.sub(r'[][]', '', markdown(name))}]({markdown_link(url)})" for name, url in cited
+        )
+
+    return render_markdown(page, cite)
+
+
+def render_markdown(
+    page: Page, cite: Callable[[Line], str] = lambda line: markdown(line.citation)
+) -> str:
+    def sentences(lines: Sequence[Line]) -> str:
+        return " ".join(_line(line, cite(line)) for line in lines)
+
     parts = [f"# {markdown(page.title)}"]
     if page.warning:
         parts.append(f"> **LOW CONFIDENCE.** {markdown(page.warning)}")
@@ -16,14 +34,16 @@ def render_markdown(page: Page) -> str:
         in_list = False
         for block in chapter.blocks:
             if isinstance(block, Grid):
-                rows = [[_lines(cell) for cell in row] for row in block.rows]
+                rows = [[sentences(cell) for cell in row] for row in block.rows]
                 parts.append(
                     markdown_table([markdown(head) for head in block.heads], rows, escaped=True)
                 )
                 in_list = False
                 continue
             text = " ".join(
-                filter(None, [block.label and f"**{markdown(block.label)}**", _lines(block.lines)])
+                filter(
+                    None, [block.label and f"**{markdown(block.label)}**", sentences(block.lines)]
+                )
             )
             if block.item and in_list:
                 parts[-1] += f"\n- {text}"
@@ -38,14 +58,10 @@ def render_markdown(page: Page) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _lines(lines: Sequence[Line]) -> str:
-    return " ".join(map(_line, lines))
-
-
-def _line(line: Line) -> str:
+def _line(line: Line, citation: str) -> str:
     pieces = [
         line.label and f"*{line.label}:*",
-        " ".join(filter(None, [markdown(line.text), markdown(line.citation)])) + line.closing,
+        " ".join(filter(None, [markdown(line.text), citation])) + line.closing,
         line.mark and f"**[{line.mark}]**",
         line.note and f"*({markdown(line.note)})*",
     ]
