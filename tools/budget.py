@@ -59,7 +59,7 @@ class Meter:
         async with self._changed:
             while self._broken_by(
                 reduce(Spend.plus, self._held, worst_case.plus(self.usage)), 1
-            ) or (self._broken_by(reduce(Spend.plus, self._held, self.usage), share)):
+            ) or (self._broken_by(reduce(Spend.plus, self._held, Spend().plus(self.usage)), share)):
                 if not self._held:
                     budget = self._broken_by(worst_case.plus(self.usage), share)
                     raise OverBudget(f"The next model call could exceed {budget}. Raise it.")

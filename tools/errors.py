@@ -1,5 +1,7 @@
 """The ways that work can end early. Each has its exit code, and a message for the user."""
 
+from pathlib import Path
+
 from pydantic import ValidationError
 
 
@@ -7,6 +9,8 @@ class CiteboundError(Exception):
     """An expected failure, whose message names the cause and the fix."""
 
     exit_code = 2
+    folder: Path | None = None
+    """The run's folder, if it had one."""
 
 
 class BadInput(CiteboundError):

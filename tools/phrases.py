@@ -135,6 +135,9 @@ _GERMAN = {
     "Findings by source and theme": "Befunde nach Quelle und Thema",
     "Coverage by iteration": "Abdeckung je Iteration",
     "Verification score by revision": "Prüfwert je Überarbeitung",
+    "The evidence of this run does not cover that. To research it, begin with {command}.": (
+        "Die Belege dieses Durchlaufs decken das nicht ab. Neue Recherche: mit {command} beginnen."
+    ),
     "Evidence digest": "Evidenzübersicht",
     "Quotations verified; no synthesis.": "Zitate geprüft; keine Synthese.",
     "Question: {question}": "Frage: {question}",

@@ -52,7 +52,8 @@ class KeylessComparer:
             if embedded is None
             else (embedded, _ALIKE_IN_MEANING)
         )
-        comparison, taken = Comparison(assessed=bool(self.checker.judge)), set()
+        comparison = Comparison(assessed=bool(self.checker.judge))
+        taken: set[str] = set()
         pairs: list[tuple[Fact, Fact]] = []
         for row, fact in enumerate(facts):
             near = [

@@ -66,6 +66,7 @@ class DigestDrafter:
                 subject,
                 QUOTES_PER_THEME,
                 MOST_THEMES_PER_QUESTION,
+                [findings[n].source_id for n in rest],
             )
             themes.append(Section(id=planned.id, title=planned.name, role="other"))
             for number, cluster in enumerate(clusters, 1):

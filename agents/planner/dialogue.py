@@ -32,7 +32,7 @@ def edit(answer: str, plan: Plan) -> Plan | None:
 
 
 def _add(plan: Plan, text: str) -> Plan:
-    number = max(int(each.id[1:]) for each in (*plan.questions, *plan.themes)) + 1
+    number = max(int(each[1:]) for q in plan.questions for each in (q.id, q.theme_id)) + 1
     question = Question(
         id=f"Q{number}", text=text, theme_id=f"T{number}", search_hints=tuple(answer_words(text))
     )

@@ -65,7 +65,10 @@ class ModelPlanner:
                         search_hints=tuple(each.search_terms[:8]),
                     )
                 )
-        named = [tuple(filter(None, each.terms[:6])) for each in reply.concepts[:MOST_CONCEPTS]]
+        named = [
+            tuple(filter(None, (term.strip(" ,;") for term in each.terms[:6])))
+            for each in reply.concepts[:MOST_CONCEPTS]
+        ]
         return Plan(
             question=request.question,
             title=heading(reply.title) or request.question,

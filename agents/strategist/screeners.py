@@ -127,7 +127,7 @@ class Judgement(Reply):
     )
     relevance: Literal["core", "partial", "background", "none"]
     themes: list[int] = Field(
-        [], description="The numbers of the themes that it informs, the main one first"
+        description="The numbers of the themes that it informs, the main one first"
     )
     method: Literal[
         "quantitative",
@@ -216,14 +216,17 @@ class ModelScreener:
         return {
             batch[each.record - 1].number: Assessment(
                 relevance=each.relevance,
-                reason=prose(each.reason)[:300] or "the model gave no reason",
+                reason=reason[:300]
+                if len(terms(reason := prose(each.reason))) > 1
+                else f"the model rated its relevance as {each.relevance}",
                 rigour=each.rigour,
                 method=each.method.replace("unknown", ""),
                 themes=tuple(
                     plan.themes[n - 1].id
                     for n in dict.fromkeys(each.themes)
                     if 1 <= n <= len(plan.themes)
-                ),
+                )
+                or (plan.themes[0].id,),
                 meets_criteria="fails criteria" not in each.flags or not brief.request.criteria,
                 opposing="opposing viewpoint" in each.flags,
                 predatory="predatory" in each.flags,

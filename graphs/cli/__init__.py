@@ -1,6 +1,7 @@
 """The command line. Commands import their work late, so that `--help` answers at once."""
 
 import io
+import logging
 import sys
 
 import typer
@@ -34,4 +35,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A legacy console cannot show every character.
             stream.reconfigure(errors="replace")
+    logging.getLogger("tools").addHandler(logging.StreamHandler())
     app(prog_name="citebound")

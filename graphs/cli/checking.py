@@ -184,11 +184,10 @@ def corpus(
     citebound corpus scopus.csv pubmed.nbib --export merged.ris
     """
     with reporting_errors(as_json) as known:
-        from tools.render.bibliography import write_bibliography
-
         from tools.cache import DiskCache
         from tools.errors import BadInput
         from tools.library.corpus import CorpusReader
+        from tools.render.bibliography import write_bibliography
         from tools.settings import load_settings
 
         read = CorpusReader(DiskCache(load_settings().cache_dir, "documents")).read(paths)

@@ -9,16 +9,15 @@ from typing import Any
 
 from graphs.cli.output import finish, tell
 from graphs.cli.progress import Display, spending
-from graphs.research.orders import make_order
+from graphs.research.orders import make_order, place
 from tools.errors import BadInput, Stopped
 from tools.files import read_text
 from tools.models.choice import default_model
 from tools.records.literature import Literature
 from tools.records.request import Request
 from tools.records.summary import Summary
-from tools.runs import folder as folders
 from tools.runs.files import RUN_FILE
-from tools.runs.folder import Order
+from tools.runs.folder import Order, release_if_unused
 from tools.runs.stored import open_stored
 from tools.settings import load_settings
 
@@ -31,20 +30,12 @@ def start(flags: dict[str, Any], known: dict[str, Any], search_only: bool) -> No
     }
     overrides = {name: given[name] for name in _SETTINGS if name in given}
     order = make_order(_options(given), overrides, given.get("earlier"), search_only)
-    # The model is fixed now, so that a resume never changes engine with the environment.
-    model = order.request.model or default_model(load_settings(**overrides))
-    order = order.but(request=order.request.but(model=model))
-    folder = folders.claim(given.get("out"), order.request.question)
-    order.save(folder)
+    folder, order = place(order, default_model(load_settings(**overrides)), given.get("out"))
     try:
         _drive(folder, order, flags["as_json"], known)
     except BadInput:
-        if (
-            not known.get("usage", {}).get("model_calls")
-            and not (folder / "literature.md").exists()
-        ):
-            folders.release(folder)
-            known.clear()
+        release_if_unused(folder)
+        known.clear()
         raise
 
 
@@ -71,10 +62,6 @@ def _options(given: dict[str, Any]) -> dict[str, Any]:
         options = (
             read_configuration_record(read_text(given["brief"])) if "brief" in given else {}
         ) | options
-    if "style" in given:
-        from tools.render.csl import resolve_style
-
-        options["style"] = resolve_style(given["style"])
     if "portfolio" in given:
         from agents.reviewer.project import read_portfolio
 

@@ -1,9 +1,10 @@
-"""The graph as a server loads it. The server brings the checkpointer and the store."""
+"""The graphs as a server loads them. The server brings the checkpointer and the store."""
 
+from graphs.chat import wire_chat
 from graphs.research.host import Host
-from graphs.research.wiring import wire
+from graphs.research.wiring import MOST_STEPS, wire
 from tools.settings import load_settings
 
-host = Host(load_settings(), served=True, has_folder=False)
-# Aegra keeps LangChain's default limit of 25 steps, which a run that takes its loops would pass.
-graph = wire(host).compile(name="research").with_config(recursion_limit=200)
+_host = Host(load_settings(), served=True, has_folder=False)
+graph = wire(_host).compile(name="research").with_config(recursion_limit=MOST_STEPS)
+chat = wire_chat(_host).compile(name="chat")

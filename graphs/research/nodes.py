@@ -38,8 +38,14 @@ def brief_of(state: State) -> Brief:
 async def plan(state: State, team: Team) -> Update:
     """Turn the question into themes and questions."""
     await asyncio.to_thread(team.host.admit, state)
-    if team.gateway:
-        await team.gateway.check(also_planner=state.kind == "trend")
+    if gateway := team.gateway:  # Planning is itself the test of the planner's model.
+        await gateway.check(
+            [
+                role
+                for role, model in gateway.roles.items()
+                if state.kind == "trend" or model != gateway.roles["planner"]
+            ]
+        )
     inherited = await keeping.inheritance(team.store)
     planned = inherited.plan if inherited else await team.planner.plan(state)
     while state.interactive and (

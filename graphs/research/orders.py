@@ -1,5 +1,6 @@
 """Turns what a user gives into an order for a run. This imports little, to answer at once."""
 
+import os
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +10,13 @@ from pydantic import ValidationError
 
 from tools.errors import BadInput, explain
 from tools.records.request import Request
-from tools.runs.folder import Order
+from tools.runs.folder import Order, claim
+
+
+def _paths(corpus: Any) -> list[str]:
+    """Absolute, so that a run can be resumed from any folder."""
+    listed = [corpus] if isinstance(corpus, str | Path) else corpus
+    return [str(Path(os.path.expanduser(each)).absolute()) for each in listed]  # noqa: PTH111 - it never raises
 
 
 def make_request(fields: Mapping[str, Any]) -> Request:
@@ -17,6 +24,8 @@ def make_request(fields: Mapping[str, Any]) -> Request:
         raise BadInput(
             f"There is no option {', '.join(sorted(unknown))}. docs/python.md lists the options."
         )
+    if corpus := fields.get("corpus"):
+        fields = {**fields, "corpus": _paths(corpus)}
     if "question" not in fields:
         raise BadInput("No question was given. Put it in quotes after the command.")
     try:
@@ -37,11 +46,11 @@ def make_order(
         for name, value in options.items()
         if value is not None and value not in ([], ())
     }
-    corpus = given.get("corpus", [])
-    paths = [
-        str(Path(each).expanduser().absolute())
-        for each in ([corpus] if isinstance(corpus, str | Path) else corpus)
-    ]
+    paths = _paths(given.get("corpus", []))
+    if "style" in given:
+        from tools.render.csl import resolve_style
+
+        given["style"] = resolve_style(given["style"])
     added: list[str] = []
     if inherits:
         earlier = Order.of(inherits).request
@@ -62,3 +71,12 @@ def make_order(
         inherits=str(inherits.absolute()) if inherits else None,
         added=tuple(added),
     )
+
+
+def place(
+    order: Order, default_model: str, out: Path | None, parent: Path = Path("runs")
+) -> tuple[Path, Order]:
+    """Claim a folder for the order. Its model is fixed now, so that a resume never changes engine."""
+    order = order.but(request=order.request.but(model=order.request.model or default_model))
+    order.save(folder := claim(out, order.request.question, parent))
+    return folder, order

@@ -18,7 +18,7 @@ from graphs.research import keeping
 from graphs.research.host import Host
 from graphs.research.inheriting import inherit
 from graphs.research.store import STORE_FILE, RunStore
-from graphs.research.wiring import wire
+from graphs.research.wiring import MOST_STEPS, wire
 from tools.errors import BadInput, CiteboundError, NoEvidence
 from tools.files import write_atomically
 from tools.records.literature import Literature
@@ -73,7 +73,7 @@ class Session:
 
     @property
     def _config(self) -> RunnableConfig:
-        return {"configurable": {"thread_id": self.order.thread_id}, "recursion_limit": 200}
+        return {"configurable": {"thread_id": self.order.thread_id}, "recursion_limit": MOST_STEPS}
 
     async def advance(
         self, on_progress: Callable[[Progress], None], answer: str | None = None

@@ -6,6 +6,7 @@ import prompts
 from agents.analyst import Analyst
 from agents.analyst.comparers import KeylessComparer, ModelComparer
 from agents.drafter import Drafter
+from agents.drafter.answers import Answerer, ModelComposer, QuotingComposer
 from agents.drafter.digest import DigestDrafter
 from agents.drafter.model import ModelDrafter
 from agents.drafter.review_outline import review_outline
@@ -142,6 +143,11 @@ class Team:
         if self.gateway:
             return ModelDrafter(self.gateway, trend_outline if is_trend else review_outline)
         return TrendDigestDrafter() if is_trend else DigestDrafter(self.ranker)
+
+    @cached_property
+    def answerer(self) -> Answerer:
+        composer = ModelComposer(self.gateway) if self.gateway else QuotingComposer()
+        return Answerer(composer, self.ranker, self.checker("verifier"))
 
     @cached_property
     def verifier(self) -> Verifier:

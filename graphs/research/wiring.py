@@ -11,6 +11,9 @@ from graphs.research.state import Result, State
 from graphs.research.steps import as_node
 from tools.records.request import Request
 
+MOST_STEPS = 200
+"""Far above the longest possible run. Some servers default to 25, which a run can pass."""
+
 
 def wire(host: Host) -> StateGraph[Any, Any, Any, Any]:
     graph = StateGraph(State, input_schema=Request, output_schema=Result)

@@ -43,8 +43,8 @@ class Gateway:
     journal: Journal
     _failure: CiteboundError | None = field(default=None, init=False)
 
-    async def check(self, also_planner: bool) -> None:
-        """Fail now on what would fail later: an unknown price, or another role's model name."""
+    async def check(self, roles: Sequence[Role]) -> None:
+        """Fail now on what would fail later: an unknown price, or these roles' key or model name."""
         for choice in dict.fromkeys(self.roles.values()):
             priced = await asyncio.to_thread(spend_of, choice, 1, 1)
             if self.settings.max_cost is not None and priced.cost_usd is None:
@@ -52,10 +52,8 @@ class Gateway:
                     f"The price of {choice} is not known, so --max-cost cannot hold it. "
                     "Use --max-tokens instead."
                 )
-        others = {
-            c: role for role, c in self.roles.items() if also_planner or c != self.roles["planner"]
-        }
-        await at_once(self.ask(role, "ready", Ready) for role in others.values())
+        by_model = {self.roles[role]: role for role in roles}
+        await at_once(self.ask(role, "ready", Ready) for role in by_model.values())
 
     async def ask(self, role: Role, task: str, reply: type[R], **values: Any) -> R:
         """One answer that the run cannot do without."""

@@ -15,7 +15,7 @@ _RESULT = _any(
     r"correlat(?:ed|ions?) (?:with|between)|predict(?:ed|ors?)|mediat(?:ed|es)|moderat(?:ed|es)|"
     r"found|showed|revealed|demonstrated|indicated|reported|observed|emerged|expressed|identified|"
     r"(?:results?|findings|analys[ie]s|data|study|review) (?:\w+ )?(?:shows?|suggests?|suggested|indicates?|reveals?)|"
-    r"significant(?:ly)?|higher|lower|greater|more likely|less likely|increased|decreased|reduced|"
+    r"significantly|(?:was|were|no|not|a) significant|higher|lower|greater|more likely|less likely|increased|decreased|reduced|"
     r"improved|outperform(?:s|ed)|achiev(?:es|ed)|rose|fell|grew|saved|cut|did not|no (?:effect|difference|change)|"
     r"zeigten?|ergab(?:en)?|stieg(?:en)?|sank(?:en)?|höher|niedriger|signifikant\w*"
 )
@@ -39,7 +39,9 @@ _PROCEDURE = _any(
     r"analy[sz]ed|included|excluded|asked|administered|screened|computed|coded|entered|tested|examined|"
     r"surveyed|searched|run|applied|removed|retained|estimated|defined|considered|randomi[sz]ed|assigned)|"
     r"cronbach\w*|internal consistency|multicollinearity|model fit|normality|outliers?|missing data|"
-    r"(?:future|further|more) (?:\w+ )?(?:research|stud\w+|work)|limitations?|should|must|needs? to|"
+    r"could help (?:to )?(?:address|understand)|(?:future|further|more) (?:\w+ )?(?:research|stud\w+|work)|limitations?|should|must|needs? to|"
+    r"warranted|essential|recommend\w*|little is known|well.known|widely|wealth of|under-?(?:studied|explored)|"
+    r"remains? (?:\w+ )?(?:unclear|unknown)|is to \w+|identified \w+ studies|"
     r"is needed|are needed|publication bias|funnel plot|heterogeneity|quality (?:assessment|appraisal)"
 )
 _POINTS_ELSEWHERE = re.compile(
@@ -59,14 +61,14 @@ _CONNECTIVE = re.compile(
     r"(?:However|Moreover|Furthermore|Additionally|In addition|Also|Similarly|Likewise|Conversely|"
     r"In contrast|By contrast|Notably|Interestingly|Importantly|Specifically|Finally|Lastly|First(?:ly)?|"
     r"Second(?:ly)?|Third(?:ly)?|Fourth|Thus|Therefore|Hence|Nevertheless|Nonetheless|In particular|"
-    r"At the same time|On the other hand|Meanwhile|Further|Indeed|As expected|In turn|Consequently), "
+    r"At the same time|On the other hand|Meanwhile|Further|Indeed|As expected|In turn|Consequently), (?!and |but )"
 )
 _ACRONYM = re.compile(r"(?<!\()\b[A-Z]{2,}[a-z]?[A-Z\d-]*\b")
 _WELL_KNOWN = frozenset(
     "AI CI COVID-19 DNA EU GDP HIV HR OR PTSD RR SD SE UK UN US USA WHO".split()
 )
 _PRIOR: dict[Part, float] = {
-    "abstract": 2, "conclusion": 1.5, "results": 1, "discussion": 1, "body": 0.5,
+    "abstract": 1.7, "conclusion": 1.5, "results": 1, "discussion": 1, "body": 0.5,
     "limitations": -1, "introduction": -2, "methods": -2,
 }  # fmt: skip
 
@@ -125,7 +127,11 @@ def quotable(document: Document) -> dict[int, tuple[Span, float]]:
                 - set(_ACRONYM.findall(document.work.title))
             )
             dense = len(re.findall(r"\d+(?:\.\d+)?", text)) > 10
-            found[number] = (span, finding_score(text, span.part) - 1.2 * bool(jargon) - dense)
+            closing = 0.4 * (number in abstract[-2:])  # An abstract ends with its conclusion.
+            found[number] = (
+                span,
+                finding_score(text, span.part) + closing - 1.2 * bool(jargon) - dense,
+            )
     return found
 
 

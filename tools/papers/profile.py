@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tools.papers.findings import reports_others
+from tools.ranking.lexical import overlap, terms
 from tools.records.document import Document
 from tools.records.evidence import Aspect
 
@@ -34,11 +35,14 @@ _BETWEEN = r"(?: (?!of\b|and\b|in\b|years?\b|to\b|the\b)[^\W\d][\w‐-]*){0,3}?"
 _PEOPLE = re.compile(
     rf"{_COUNT}{_BETWEEN} (?:participants|respondents|patients|adults|students|children|adolescents|women|men|"
     r"people|individuals|residents|households|subjects|pupils|teachers|employees|workers|nurses|youths?|"
-    r"volunteers|firms|companies|schools|sites|plots|mice|rats|trees|streets)\b|\b[Nn] ?= ?\d[\d,]*\d"
+    r"volunteers|(?:valid|complete) (?:responses|questionnaires)|firms|companies|schools|sites|plots|mice|rats|trees|streets)\b|\b[Nn] ?= ?\d[\d,]*\d"
 )
 _STUDIES = re.compile(rf"{_COUNT}{_BETWEEN} (?:studies|articles|trials|papers|publications)\b")
 _MEASURE = re.compile(
     r"(?:(?!The )[A-Z][\w’‐-]+ ){2,6}(?:Scale|Inventory|Questionnaire|Index|Checklist)\b"
+)
+_SET_ASIDE = re.compile(
+    r"exclu|remov|screened|retrieved|duplicate|dropped|withdr|at least|minimum|power", re.I
 )
 _FINAL = re.compile(r"\b(?:includ|final|analy[sz]ed|total of|completed|met )", re.I)
 
@@ -63,37 +67,40 @@ def profile(document: Document) -> Iterator[tuple[Aspect, int, str]]:
     ] or [(n, document.quote(document.spans[n])) for n in document.citable()[:8]]
     title = [
         (n, document.quote(span)) for n, span in enumerate(document.spans[:40])
-        if span.part == "front" and len(document.quote(span)) > 15 and document.quote(span) in document.work.title
+        if span.part == "front" and len(document.quote(span)) > 15 and overlap(document.quote(span), document.work.title) > 0.5
     ]  # fmt: skip
     abstract = [(n, text) for n, text in own if document.spans[n].part == "abstract"]
     design = next(filter(None, map(_design, (title, abstract, own[:25]))), None)
     if design:
         yield "design", design[0], design[1]
     is_review = bool(design and design[2] == "review")
-    counted = [
-        (n, text, m[0])
-        for n, text in own
-        if (m := (_STUDIES if is_review else _PEOPLE).search(text))
+    counts = [
+        (number, text, found)
+        for number, text in own
+        for found in (_STUDIES if is_review else _PEOPLE).finditer(text)
+        if not _SET_ASIDE.search(text[max(0, found.start() - 25) : found.end() + 25])
+        if "total" in text.lower() or not re.search(r"\b(group|arm|condition)s?\b", text)
+        # Several counts written as "n =" are groups, and none of them is the sample.
+        if "=" not in found[0] or len(re.findall(r"\b[Nn] ?=", text)) == 1
     ]
-    if is_review:
-        counted = [
-            each for each in counted if not re.search(r"screened|retrieved|duplicates", each[1])
-        ]
-    if counted:
-        number, _, phrase = min(
-            counted,
-            key=lambda c: (document.spans[c[0]].part != "abstract", not _FINAL.search(c[1])),
+    if counts:
+        number, _, found = min(
+            counts, key=lambda c: (document.spans[c[0]].part != "abstract", not _FINAL.search(c[1]))
         )
-        yield "sample", number, phrase
+        yield "sample", number, found[0]
     named = [
         (n, document.quote(s))
         for n, s in enumerate(document.spans)
         if s.part in ("abstract", "methods") and s.kind == "prose"
     ]
     measures = [(n, m[0]) for n, text in named for m in _MEASURE.finditer(text)]
-    if measures and not is_review:
-        title_words = set(document.work.title.lower().split())
-        yield "measure", *max(measures, key=lambda m: len(title_words & set(m[1].lower().split())))
+    # A paper uses many instruments. Its main one is named for the subject in its title.
+    subject = set(terms(document.work.title))
+    number, phrase = max(
+        measures, key=lambda m: len(subject.intersection(terms(m[1]))), default=(0, "")
+    )
+    if len(subject.intersection(terms(phrase))) >= 2 and not is_review:
+        yield "measure", number, phrase
 
 
 def _design(sentences: list[tuple[int, str]]) -> tuple[int, str, str] | None:

@@ -7,7 +7,7 @@ from tools.ranking.lexical import STOP_WORDS, stem, terms
 # The words in which papers answer each way of asking.
 _INTENTS = (
     (r"helps?|works?|treat\w*|reduc\w+|prevent\w*|interventions?|be done|mitigat\w+|improv\w+|hilft",
-     "intervention program therapy treatment coping cope protective buffer alleviate mitigate support resilience helpful"),
+     "intervention program therapy treatment coping cope protective buffer alleviate resilience"),
     (r"associated|predicts?|causes?|drives?|factors?|linked|related|determinants?|why",
      "associated correlated predictor linked factor related"),
     (r"harms?|risks?|safety|safe|side effects?|adverse", "adverse harm risk safety toxicity"),

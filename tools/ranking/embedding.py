@@ -67,10 +67,12 @@ class Embedder:
         if Path(self._name).is_dir():
             return str(Path(self._name, name))
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub.utils.tqdm import disable_progress_bars
 
         logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
         cached = try_to_load_from_cache(self._name, name)
-        return cached if isinstance(cached, str) else hf_hub_download(self._name, name)
+        with disable_progress_bars():
+            return cached if isinstance(cached, str) else hf_hub_download(self._name, name)
 
 
 def _open(weights: str, vocabulary: str) -> tuple[Any, Any]:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from tools.ranking.lexical import STOP_WORDS, Scores, stem, terms
 
 # The vocabulary of reporting, which every theme shares.
 _REPORTING = frozenset(
-    map(stem, """able account across additional analysis appear approach article aspect association author
+    map(stem, """able account across adult change face mild population severe student event help year way percent million additional analysis appear approach article aspect association author
     average base broad case central certain clear common compare conclusion condition consistent context
     contribute control correlation current data decrease degree demonstrate difference different direct effect
     emerge evidence example experience explain express extent factor feel finding first focus follow form found
@@ -27,6 +28,17 @@ _REPORTING = frozenset(
     value variable variance various way weak well""".split())
 )  # fmt: skip
 _NOT_A_NOUN = re.compile(r"(?:ly|ed|ive|ous|ful|able|ical|ial|tal|nal|ral|est|ic|ize|ise)$")
+_BEFORE_A_VERB = frozenset(
+    "to can could may might must should will would not that which who they we it".split()
+)
+_EVERYWHERE = 0.3
+_NEAR_ENOUGH = 0.15
+_MOST_NAMES = 3
+
+Key = tuple[str, ...]
+"""The stems of a phrase."""
+Group = tuple[list[str], list[int]]
+"""A theme's names and its members."""
 
 
 @dataclass(frozen=True)
@@ -48,19 +60,46 @@ def word_vectors(texts: Sequence[str]) -> Scores:
 
 
 def find_themes(
-    texts: Sequence[str], vectors: Scores, subject: Collection[str], size: int, most: int
+    texts: Sequence[str],
+    vectors: Scores,
+    subject: Collection[str],
+    size: int,
+    most: int,
+    sources: Sequence[str] = (),
 ) -> list[Cluster]:
-    """Themes of about `size` texts, the largest first. A name never is just the `subject` terms."""
-    count = max(1, min(most, round(len(texts) / size)))
+    """Themes of about `size` texts, the largest first. Texts that fit none come last, with no name.
+
+    Each theme grows from phrases that its texts share, so its name is true of them. A phrase
+    counts for more the more of their `sources` use it.
+    """
+    spread = Counter(term for text in texts for term in set(terms(text)))
+    common = {
+        *subject,
+        *(term for term, count in spread.items() if count > max(3, _EVERYWHERE * len(texts))),
+    }
+    seeds = _seeds(
+        [_phrases(text, common) for text in texts],
+        vectors,
+        sources or list(map(str, range(len(texts)))),
+    )
+    if not seeds:
+        return [Cluster("", tuple(range(len(texts))))]
     # What all texts share is the subject. Themes lie in what is left.
-    groups = _merge(_unit(vectors - vectors.mean(axis=0)), count)
-    phrases = [_phrases(text, subject) for text in texts]
-    everywhere = Counter(key for each in phrases for key in each)
-    used: set[str] = set()
-    return [
-        Cluster(_name([phrases[n] for n in group], everywhere, used, subject), tuple(group))
-        for group in sorted(groups, key=len, reverse=True)
+    centred = _unit(vectors - vectors.mean(axis=0))
+    groups = _merge(seeds, centred, max(1, min(most, round(len(texts) / size))))
+    centres = _unit(np.array([centred[members].mean(axis=0) for _, members in groups]))
+    placed = {number for _, members in groups for number in members}
+    others: list[int] = []
+    for number in sorted(set(range(len(texts))) - placed):
+        likeness = centres @ centred[number]
+        (groups[int(likeness.argmax())][1] if likeness.max() > _NEAR_ENOUGH else others).append(
+            number
+        )
+    themes = [
+        Cluster(_name(names), tuple(members))
+        for names, members in sorted(groups, key=lambda g: -len(g[1]))
     ]
+    return themes + [Cluster("", tuple(others))] * bool(others)
 
 
 def frequent_phrases(texts: Sequence[str], known: Collection[str], most: int) -> list[str]:
@@ -78,80 +117,74 @@ def _unit(vectors: Scores) -> Scores:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
 
 
-def _merge(vectors: Scores, count: int) -> list[list[int]]:
-    """Ward's method, which is deterministic and gives groups of like size."""
-    groups = [[n] for n in range(len(vectors))]
-    centres = vectors.copy()
+def _seeds(
+    phrases: Sequence[dict[Key, str]], vectors: Scores, sources: Sequence[str]
+) -> list[Group]:
+    """Take the phrase that best holds texts together, and repeat with the texts that are left."""
+    left = set(range(len(phrases)))
+    seeds: list[Group] = []
+    while True:
+        holders: dict[Key, list[int]] = {}
+        for number in sorted(left):
+            for key in phrases[number]:
+                holders.setdefault(key, []).append(number)
+        worth = {
+            key: math.sqrt(len({sources[n] for n in rows}) - 0.5)
+            * (1 + 0.4 * (len(key) > 1))
+            * (0.3 + float((vectors[rows] @ vectors[rows].T).min()))
+            for key, rows in holders.items()
+            if len(rows) > 1 or (len(phrases) < 4 and not seeds)
+        }
+        if not worth:
+            return seeds
+        best = max(worth, key=lambda key: worth[key])
+        seeds.append(([phrases[holders[best][0]][best]], holders[best]))
+        left -= set(holders[best])
+
+
+def _merge(groups: list[Group], vectors: Scores, count: int) -> list[Group]:
+    """Ward's method, but no theme gets more names than a heading can hold."""
     while len(groups) > count:
-        sizes = np.array([len(group) for group in groups])
-        squares = (centres**2).sum(axis=1)
-        distance = squares[:, None] + squares - 2 * centres @ centres.T
-        cost = distance * np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
-        np.fill_diagonal(cost, np.inf)
-        a, b = sorted(divmod(int(cost.argmin()), len(groups)))
-        groups[a] += groups.pop(b)
-        centres = np.delete(centres, b, axis=0)
-        centres[a] = vectors[groups[a]].mean(axis=0)
+        centres = [vectors[members].mean(axis=0) for _, members in groups]
+        costs = {
+            (a, b): float(((centres[a] - centres[b]) ** 2).sum())
+            / (1 / len(groups[a][1]) + 1 / len(groups[b][1]))
+            for a, b in combinations(range(len(groups)), 2)
+            if len(groups[a][0]) + len(groups[b][0]) <= _MOST_NAMES
+        }
+        if not costs:
+            break
+        a, b = min(costs, key=lambda pair: costs[pair])
+        names, members = groups.pop(b)
+        groups[a] = (groups[a][0] + names, groups[a][1] + members)
     return groups
 
 
-def _phrases(text: str, subject: Collection[str]) -> dict[tuple[str, ...], str]:
+def _phrases(text: str, subject: Collection[str]) -> dict[Key, str]:
     """The text's likely noun phrases of up to three words, by their stems."""
-    found: dict[tuple[str, ...], str] = {}
+    found: dict[Key, str] = {}
     run: list[str] = []
-    for word in re.findall(r"[\u3400-\u9fff]{2,4}|[^\W\d_]+(?:[-‐][^\W\d_]+)*|\S", text):
+    opener = ""
+    for word in [*re.findall(r"[\u3400-\u9fff]{2,4}|[^\W\d_]+(?:[-‐][^\W\d_]+)*|\S", text), "."]:
         lower = word.lower()
+        is_verb = lower.endswith(("ed", "ly")) and "-" not in lower
         if (
-            len(word) < 2 + word.isascii()
-            or lower in STOP_WORDS
-            or stem(re.split("[-‐]", lower)[-1]) in _REPORTING
+            len(word) > 1 + word.isascii()
+            and lower not in STOP_WORDS
+            and not is_verb
+            and stem(re.split("[-‐]", lower)[-1]) not in _REPORTING
         ):
-            run = []
+            run.append(word if word[1:] != lower[1:] else lower)
             continue
-        run = [*run[-2:], word if word[1:] != lower[1:] or (run and word[0].isupper()) else lower]
-        if _NOT_A_NOUN.search(lower):
-            continue
-        for start in range(len(run)):
-            key = tuple(terms(" ".join(run[start:])))
-            if set(key) - set(subject) and not run[start].endswith(("ly", "ed")):
-                found.setdefault(key, " ".join(run[start:]))
+        run = run[opener in _BEFORE_A_VERB :]
+        # A noun phrase ends with its noun. One that ends with the subject only qualifies it.
+        if run and not _NOT_A_NOUN.search(run[-1]) and not set(terms(run[-1])[-1:]) <= set(subject):
+            for start in range(max(0, len(run) - 3), len(run)):
+                found.setdefault(tuple(terms(" ".join(run[start:]))), " ".join(run[start:]))
+        run, opener = [], lower
     return found
 
 
-def _name(
-    members: list[dict[tuple[str, ...], str]],
-    everywhere: Counter[tuple[str, ...]],
-    used: set[str],
-    subject: Collection[str],
-) -> str:
-    """Up to three phrases that are frequent here, rare elsewhere, and cover different members."""
-    here = Counter(key for member in members for key in member)
-    spelling = {key: text for member in members for key, text in member.items()}
-    uncovered, chosen = list(members), []
-    for _ in range(3):
-
-        def worth(key: tuple[str, ...]) -> float:
-            fresh = sum(key in member for member in uncovered)
-            return (
-                (fresh + 0.4 * here[key])
-                * here[key]
-                / everywhere[key]
-                * (1 + 0.6 * min(len(key) - 1, 1))
-            )
-
-        candidates = [
-            k
-            for k in here
-            if not used & (set(k) - set(subject))
-            and (here[k] > 1 or len(members) < 4 or not chosen)
-        ]
-        if not candidates:
-            break
-        best = max(candidates, key=worth)
-        chosen.append(spelling[best])
-        used.update(best)
-        uncovered[:] = [member for member in uncovered if best not in member]
-        if not uncovered and len(chosen) > 1:
-            break
-    name = ", ".join(chosen)
-    return name[:1].upper() + name[1:]
+def _name(names: list[str]) -> str:
+    name = " & ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return name[0].upper() + name[1:]

@@ -2,7 +2,8 @@
 
 import re
 
-from lxml import etree, html
+from lxml import etree
+from lxml.html import document_fromstring
 
 from tools.errors import BadInput
 from tools.reading.blocks import clean
@@ -16,7 +17,7 @@ def read_html(text: str) -> Document:
 
     text = re.sub(r"^\s*<\?xml[^>]*>", "", text)
     try:
-        page = html.document_fromstring(text)
+        page = document_fromstring(text)
     except etree.ParserError as error:
         raise BadInput("it holds no text") from error
     tags: dict[str, list[str]] = {}

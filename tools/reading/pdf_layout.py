@@ -246,3 +246,5 @@ def _mark_opening(blocks: list[Block]) -> None:
             and lower > 0.6 * len(words)
         )
         block.part = block.part or ("abstract" if prose else "front")
+        if block.kind == "heading" and len(words) > 5:  # The title, which can name the design.
+            block.kind = "prose"

@@ -31,7 +31,8 @@ _PATTERNS = tuple((part, re.compile(pattern)) for part, pattern in _PARTS)
 # The label that opens each part of a structured abstract.
 ABSTRACT_LABEL = re.compile(
     r"(?i:abstract|background(?:/objectives?)?|introduction|objectives?|aims?|purpose|methods?|"
-    r"materials and methods|results?|findings|discussion|conclusions?)"
+    r"materials and methods|results?|findings|discussion|implications?|interpretation|"
+    r"conclusions?)"
     r"(?:\s*[:.]\s+|\s+(?=[A-Z][a-z]*\b))"
 )
 

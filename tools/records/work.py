@@ -31,9 +31,10 @@ class Author(Record):
     @classmethod
     def parse(cls, name: str) -> "Author":
         """Read "Family, Given", "Family GH" or "Given Family"."""
+        is_whole = name.rstrip().endswith(",") and name.count(",") == 1
         name = " ".join(name.split()).strip(" ,;")
         words = name.split()
-        if len(words) < 2 or _ORGANISATION.search(name):
+        if len(words) < 2 or is_whole or _ORGANISATION.search(name):
             return cls(family=name)
         if "," in name:
             family, _, given = name.partition(",")

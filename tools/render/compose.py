@@ -1,20 +1,20 @@
 """Lays a report out as a page: citations, marks, and the account of how it was made."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from statistics import fmean
 
 from tools.claims.figures import figures
 from tools.papers.figure_origin import has_figure, origin_of
 from tools.phrases import say
-from tools.records.draft import Paragraph, Sentence, Table
+from tools.records.draft import Paragraph, Section, Sentence, Table
 from tools.records.evidence import Fact
 from tools.records.report import Report
 from tools.records.work import Source
 from tools.render import pictures
 from tools.render.citations import Citer, NumberedCiter
 from tools.render.csl import CslCiter
-from tools.render.page import Chapter, Evidence, Grid, Line, Page, Prose, plain
+from tools.render.page import Chapter, Entry, Evidence, Grid, Line, Page, Prose, plain
 
 CONTEXT_CHARACTERS = 280
 
@@ -78,6 +78,26 @@ def compose(report: Report, texts: Mapping[str, str]) -> Page:
     )
 
 
+def compose_answer(
+    report: Report, sentences: Sequence[Sentence], texts: Mapping[str, str]
+) -> tuple[list[Prose], list[Entry]]:
+    """Sentences that follow a report keep its citation numbers. Only their own references are given."""
+    groups = [(each,) for each in sentences] if sentences[0].kind == "quote" else [tuple(sentences)]
+    blocks = [
+        Paragraph(type="item" if len(groups) > 1 else "paragraph", sentences=group)
+        for group in groups
+    ]
+    added = Section(id="answer", title="", role="other", blocks=tuple(blocks))
+    report = report.but(draft=report.draft.but(sections=(*report.draft.sections, added)))
+    setter = _Setter(report, texts, _citer(report))
+    cited = {
+        report.ledger.fact(each).source_id for sentence in sentences for each in sentence.fact_ids
+    }
+    return [setter.prose(block) for block in blocks], [
+        e for e in setter.citer.references() if e.source_id in cited
+    ]
+
+
 class _Setter:
     def __init__(self, report: Report, texts: Mapping[str, str], citer: Citer) -> None:
         self._ledger = report.ledger
@@ -86,9 +106,12 @@ class _Setter:
         self._is_trend = report.draft.kind.startswith("trend")
         self.citer = citer
 
+    def prose(self, block: Paragraph) -> Prose:
+        return Prose(tuple(map(self._line, block.sentences)), block.type == "item", block.label)
+
     def block(self, block: Paragraph | Table) -> Prose | Grid:
         if isinstance(block, Paragraph):
-            return Prose(tuple(map(self._line, block.sentences)), block.type == "item", block.label)
+            return self.prose(block)
         return Grid(
             block.heads,
             tuple(tuple(tuple(map(self._line, cell)) for cell in row) for row in block.rows),

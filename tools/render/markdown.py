@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from tools.render.escaping import markdown, markdown_link, markdown_table
-from tools.render.page import Grid, Line, Page
+from tools.render.page import Entry, Grid, Line, Page, Prose
 
 
 def with_inline_links(page: Page, links: Mapping[str, tuple[str, str]]) -> str:
@@ -51,18 +51,24 @@ def render_markdown(
                 parts.append(f"- {text}" if block.item else text)
             in_list = block.item
     parts.append(f"## {page.references_title}")
-    parts += [
-        f"{markdown(e.text)} {markdown_link(e.link) if e.link else ''}".strip()
-        for e in page.references
-    ]
+    parts += map(_reference, page.references)
     return "\n\n".join(parts) + "\n"
 
 
-def _line(line: Line, citation: str) -> str:
-    pieces = [
-        line.label and f"*{line.label}:*",
-        " ".join(filter(None, [markdown(line.text), citation])) + line.closing,
-        line.mark and f"**[{line.mark}]**",
-        line.note and f"*({markdown(line.note)})*",
+def render_answer(blocks: Sequence[Prose], references: Sequence[Entry]) -> str:
+    texts = [
+        "- " * block.item + " ".join(_line(line, markdown(line.citation)) for line in block.lines)
+        for block in blocks
     ]
-    return " ".join(filter(None, pieces))
+    return "\n\n".join([*texts, *map(_reference, references)])
+
+
+def _reference(entry: Entry) -> str:
+    return f"{markdown(entry.text)} {markdown_link(entry.link) if entry.link else ''}".strip()
+
+
+def _line(line: Line, citation: str) -> str:
+    emphasis = {"text": "", "aside": "*", "mark": "**"}
+    return " ".join(
+        emphasis[style] + text + emphasis[style] for style, text in line.pieces(markdown, citation)
+    )

@@ -1,8 +1,12 @@
 """A page: text that is ready to set, in no format yet. Every format renders one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from tools.records.claim import Verdict
+
+Style = Literal["text", "aside", "mark"]
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Line:
-    """A sentence. It reads: label, text, citation, closing, mark, note."""
+    """A sentence."""
 
     text: str
     label: str = ""
@@ -31,6 +35,23 @@ class Line:
     evidence: tuple[Evidence, ...] = ()
     cited: tuple[tuple[str, int | None], ...] = ()
     """Source ids and pages, for formats that make their own citations."""
+
+    def pieces(
+        self, escape: Callable[[str], str] = str, citation: str | None = None
+    ) -> list[tuple[Style, str]]:
+        """Its parts in order. A format may bring its own `citation`, which is not escaped."""
+        cited = " ".join(
+            filter(
+                None, [escape(self.text), escape(self.citation) if citation is None else citation]
+            )
+        )
+        every: list[tuple[Style, str]] = [
+            ("aside", self.label and escape(f"{self.label}:")),
+            ("text", cited + self.closing),
+            ("mark", self.mark and f"[{self.mark}]"),
+            ("aside", self.note and escape(f"({self.note})")),
+        ]
+        return [(style, text) for style, text in every if text]
 
 
 @dataclass(frozen=True)
