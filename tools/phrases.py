@@ -115,11 +115,11 @@ _GERMAN = {
     "No trend in this dimension was found in the {read} sources read.": (
         "In den {read} gelesenen Quellen wurde kein Trend dieser Dimension gefunden."
     ),
-    "Nothing on this was found in the {read} sources read.": (
-        "Dazu wurde in den {read} gelesenen Quellen nichts gefunden."
+    "This theme's evidence has nothing on this.": (
+        "Die Belege zu diesem Thema enthalten dazu nichts."
     ),
-    "No figure for this cost was found in the {read} sources read.": (
-        "Zu diesen Kosten wurde in den {read} gelesenen Quellen keine Zahl gefunden."
+    "This theme's evidence has no figure for this cost.": (
+        "Die Belege zu diesem Thema beziffern diese Kosten nicht."
     ),
     "A digest gives no advice. Why Now has any dates in the evidence.": (
         "Eine Übersicht gibt keinen Rat. Belegte Termine stehen unter „Warum jetzt“."

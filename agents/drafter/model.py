@@ -42,6 +42,10 @@ class ModelDrafter:
             section.id: section for section in draft.edited(lambda c: mended.get(c, c)).sections
         }
 
+        texts = (
+            *draft.failed_claims,
+            *(claim.text for claim in failed if claim.kind != "inference"),
+        )
         known = {fact.id for fact in material.ledger.facts[: draft.facts_known]}
         fresh = {fact.id for fact in material.ledger.findings} - known
 
@@ -72,7 +76,6 @@ class ModelDrafter:
                 material.ledger.fact, [*kept, *(each for one in asked for each in one.fact_ids)]
             )
             facts = list({fact.id: fact for fact in (*wanted, *assignment.facts)}.values())
-            texts = [claim.text for claim in failed if claim.kind != "inference"]
             return await writer.write(
                 replace(assignment, facts=facts),
                 (),
@@ -83,7 +86,9 @@ class ModelDrafter:
             )
 
         sections = await at_once(map(revised, self.outline(material)))
-        return draft.but(sections=tuple(sections), facts_known=len(material.ledger.facts))
+        return draft.but(
+            sections=tuple(sections), failed_claims=texts, facts_known=len(material.ledger.facts)
+        )
 
 
 def _with_counts_of(assignment: Assignment, section: Section) -> Section:

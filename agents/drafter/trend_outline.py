@@ -14,7 +14,7 @@ from tools.records.outlook import DIMENSIONS, InvestmentTheme, Trend
 
 MONTHS_TO_STEPS = {"act": (3, 6, 12), "plan": (6, 12, 24), "observe": (12, 24, 36)}
 _LOSS = re.compile(
-    r"\b(fines?|penalt\w+|los[st]\w*|damage\w*|outages?|downtime|forgo\w*|breach\w*|bußgeld\w*|straf\w+|verlust\w*|schäden|schaden|ausfall\w*)\b",
+    r"\b(fines?|penalt\w+|los[set]\w*|damage\w*|outages?|downtime|forgo\w*|breach\w*|bußgeld\w*|straf\w+|verlust\w*|schäden|schaden|ausfall\w*)\b",
     re.I,
 )
 _DEADLINE = re.compile(
@@ -113,7 +113,6 @@ def _dimension(material: Material, key: str, name: str) -> Assignment:
 
 def _theme(material: Material, number: int, theme: InvestmentTheme) -> Iterator[Assignment]:
     say, facts, today = material.say, _facts(material, theme.trends), material.today
-    read = len(material.ledger.read)
 
     def section(name: str, title: str, level: int = 3, role: SectionRole = "element") -> Section:
         return Section(id=f"I{number}-{name}", title=title, role=role, level=level)
@@ -122,7 +121,7 @@ def _theme(material: Material, number: int, theme: InvestmentTheme) -> Iterator[
         brief: str, title: str, level: int = 3, absent: str = "", labels: Sequence[str] = ()
     ) -> Assignment:
         suited = sorted(facts, key=lambda fact: element_of(fact, today.year) != brief)
-        absent = absent or say("Nothing on this was found in the {read} sources read.", read=read)
+        absent = absent or say("This theme's evidence has nothing on this.")
         return Assignment(
             section(brief, title, level),
             brief,
@@ -136,7 +135,7 @@ def _theme(material: Material, number: int, theme: InvestmentTheme) -> Iterator[
     listed = method(
         say("Trends: {trends}.", trends="; ".join(trend.name for trend in theme.trends))
     )
-    no_cost = say("No figure for this cost was found in the {read} sources read.", read=read)
+    no_cost = say("This theme's evidence has no figure for this cost.")
     horizon = next(
         each for each in MONTHS_TO_STEPS if any(trend.horizon == each for trend in theme.trends)
     )

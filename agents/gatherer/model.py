@@ -13,12 +13,15 @@ from tools.models.gateway import Gateway
 from tools.models.prose import prose
 from tools.models.replies import Reply
 from tools.papers.findings import reports_others
+from tools.ranking.lexical import overlap, terms
 from tools.records.document import Span
 from tools.records.evidence import Aspect, Fact
 from tools.records.plan import Plan
 
 MOST_FINDINGS = 8
 _LONGEST_RUN = 3
+_LONGEST_CELL = 16
+_COPIED = 0.7
 
 
 class Finding(Reply):
@@ -38,7 +41,7 @@ class Detail(Reply):
 
 class Extraction(Reply):
     findings: list[Finding]
-    study: list[Detail] = []
+    study: list[Detail]
 
 
 class Line(NamedTuple):
@@ -86,24 +89,20 @@ class ModelExtractor:
             describe=excerpt.first_reading and not plan.is_trend,
             trend=plan.is_trend,
         )
-        facts = [
-            fact
-            for batch, reply in answers
-            for fact in _facts(excerpt, {line.number for line in batch}, reply)
-        ]
+        facts = [fact for batch, reply in answers for fact in _facts(excerpt, batch, reply)]
         read = tuple(line.number for batch, _ in answers for line in batch)
         return replace(excerpt, numbers=read), facts
 
 
-def _facts(excerpt: Excerpt, shown: set[int], reply: Extraction) -> list[Fact]:
+def _facts(excerpt: Excerpt, shown: Sequence[Line], reply: Extraction) -> list[Fact]:
     facts = []
     for rank, finding in enumerate(reply.findings[:MOST_FINDINGS]):
-        span = _span(excerpt, shown, finding.sentences)
-        if span and 1 <= finding.question <= len(excerpt.questions) and prose(finding.statement):
+        span = _span(excerpt, shown, finding.sentences, finding.statement)
+        if span and 1 <= finding.question <= len(excerpt.questions):
             facts.append(
                 excerpt.fact(
                     span,
-                    statement=prose(finding.statement),
+                    statement=prose(finding.statement) or excerpt.document.quote(span),
                     question_id=(asked := excerpt.questions[finding.question - 1]).serves
                     or asked.id,
                     stance=finding.stance,
@@ -113,21 +112,38 @@ def _facts(excerpt: Excerpt, shown: set[int], reply: Extraction) -> list[Fact]:
             )
     details: dict[Aspect, Fact] = {}
     for detail in reply.study if excerpt.first_reading else ():
-        if (span := _span(excerpt, shown, [detail.sentence])) and (
+        if (span := _span(excerpt, shown, [detail.sentence], "")) and (
             statement := prose(detail.statement)
         ):
+            if detail.aspect != "limitation" and len(statement.split()) > _LONGEST_CELL:
+                continue
             details.setdefault(
                 detail.aspect, excerpt.fact(span, aspect=detail.aspect, statement=statement)
             )
     return [*facts, *details.values()]
 
 
-def _span(excerpt: Excerpt, shown: set[int], numbers: list[int]) -> Span | None:
-    """The run of neighbouring sentences that the numbers begin. One that was not shown voids it."""
-    if not numbers or not shown.issuperset(numbers):
+def _span(excerpt: Excerpt, shown: Sequence[Line], cited: list[int], statement: str) -> Span | None:
+    """Of the runs of neighbours among the cited lines, the one most like the statement.
+
+    A number that was not shown voids them all.
+    """
+    if not cited or not all(1 <= each <= len(shown) for each in cited):
         return None
-    first = last = min(numbers)
-    while last + 1 in numbers and last + 1 - first < _LONGEST_RUN:
-        last += 1
-    spans = excerpt.document.spans
-    return spans[first]._replace(end=spans[last].end)
+    numbers = [shown[each - 1].number for each in cited]
+    # A small model copies a sentence faithfully, and then miscounts its number.
+    numbers += [line.number for line in shown if overlap(line.text, statement) >= _COPIED]
+    spans, runs = excerpt.document.spans, []
+    for first in sorted(set(numbers)):
+        for last in range(first, first + _LONGEST_RUN):
+            if last not in numbers:
+                break
+            runs.append(spans[first]._replace(end=spans[last].end))
+    wanted = set(terms(statement))
+    return max(
+        runs,
+        key=lambda run: (
+            len(wanted.intersection(terms(excerpt.document.quote(run)))),
+            run.start - run.end,
+        ),
+    )

@@ -15,8 +15,9 @@ from tools.models.replies import Reply
 from tools.net.publishers import publisher_of
 from tools.papers.questions import concepts, subject_terms
 from tools.phrases import say
+from tools.ranking.lexical import Scores, terms
 from tools.ranking.relevance import Ranker
-from tools.ranking.themes import find_themes, word_vectors
+from tools.ranking.themes import Cluster, find_themes, frequent_phrases, word_vectors
 from tools.records.evidence import Fact, Ledger
 from tools.records.outlook import DIMENSIONS, Horizon, InvestmentTheme, Outlook, Trend
 from tools.records.plan import Plan, Question, Theme
@@ -42,7 +43,7 @@ class TrendPlanner:
     async def plan(self, request: Request) -> Plan:
         language, named = report_language(request), concepts(request.question)
         subject = ", ".join(
-            filter(None, (request.industry or " ".join(each[0] for each in named), request.region))
+            filter(None, (request.industry or f"“{request.question}”", request.region))
         )
         return Plan(
             question=request.question,
@@ -138,18 +139,30 @@ class KeylessScout:
         embedded = await self.ranker.vectors(texts)
         vectors = word_vectors(texts) if embedded is None else embedded
         sightings = []
-        for theme in find_themes(texts, vectors, subject, 7, MOST_INVESTMENT_THEMES):
-            theme_name = theme.name or say(plan.language, "Other findings")
-            rows = np.array(theme.members)
-            for trend in find_themes([texts[n] for n in rows], vectors[rows], subject, 3, 4):
-                sightings.append(
-                    Sighting(
-                        theme_name,
-                        trend.name or theme_name,
-                        [facts[rows[n]] for n in trend.members],
-                    )
-                )
+        for theme in _named(
+            find_themes(texts, vectors, subject, 8, MOST_INVESTMENT_THEMES), vectors
+        ):
+            name = theme.name or say(plan.language, "Other findings")
+            by_dimension: dict[str | None, list[Fact]] = {}
+            for number in theme.members:
+                by_dimension.setdefault(facts[number].question_id, []).append(facts[number])
+            for own in by_dimension.values():
+                aspect = frequent_phrases([fact.quote for fact in own], [*subject, *terms(name)], 1)
+                sightings.append(Sighting(name, ": ".join([name, *aspect]), own))
         return sightings
+
+
+def _named(clusters: list[Cluster], vectors: Scores) -> list[Cluster]:
+    """Leftovers are no theme to invest in, so each joins the theme that it is nearest to."""
+    named = [cluster for cluster in clusters if cluster.name]
+    if not named or named == clusters:
+        return clusters
+    centres = np.array([vectors[list(cluster.members)].mean(axis=0) for cluster in named])
+    homes = {number: int((centres @ vectors[number]).argmax()) for number in clusters[-1].members}
+    return [
+        Cluster(c.name, (*c.members, *(n for n, home in homes.items() if home == place)))
+        for place, c in enumerate(named)
+    ]
 
 
 class SightedTrend(Reply):

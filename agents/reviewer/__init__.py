@@ -59,7 +59,7 @@ class Reviewer:
                 dossier, dates_agree=not any(each.critical for each in across)
             )
             if impression.coherence is not None:
-                coherence.score = (coherence.score + impression.coherence) / 2
+                coherence.score = min(coherence.score, impression.coherence)
                 coherence.issues += impression.issues
             scored += [coherence, dimensions.actionability(dossier)]
         scores: dict[str, float | None] = dict.fromkeys(WEIGHTS) | {

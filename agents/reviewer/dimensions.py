@@ -263,7 +263,7 @@ def source_diversity(dossier: Dossier) -> Scored:
 
 
 def narrative_coherence(dossier: Dossier, dates_agree: bool) -> Scored:
-    """What can be counted of coherence. A model's rating, if there is one, is averaged in later."""
+    """What can be counted of coherence. A model's rating, if there is one, can lower it."""
     scored, themes, summary = Scored("narrative_coherence"), dossier.themes, dossier.summary
     omitted = [theme for theme in themes if not (summary and summary.mentions(theme))]
     if summary and omitted:

@@ -131,7 +131,7 @@ class Layers:
         hits = await self._record(
             "backward chaining", "Semantic Scholar", about, _as_hits(through_semantic_scholar())
         )
-        return [(work, cited[work.key]) for work in hits.works] if hits else None
+        return [(work, cited[work.key]) for work in hits.works] if hits and cited else None
 
     async def forward(
         self, foundations: Sequence[Work], since: int

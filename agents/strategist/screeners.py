@@ -193,7 +193,9 @@ class ModelScreener:
                 rigour=later.rigour,
                 method=later.method or first.method,
                 meets_criteria=later.meets_criteria,
-                reason=later.reason,
+                reason=later.reason
+                if "flawed" in later.rigour or not later.meets_criteria
+                else first.reason,
             )
             if (later := second.get(n))
             else first
@@ -216,7 +218,7 @@ class ModelScreener:
         return {
             batch[each.record - 1].number: Assessment(
                 relevance=each.relevance,
-                reason=reason[:300]
+                reason=f"in the model's view, {reason[:300]}"
                 if len(terms(reason := prose(each.reason))) > 1
                 else f"the model rated its relevance as {each.relevance}",
                 rigour=each.rigour,

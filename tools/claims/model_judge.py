@@ -43,9 +43,12 @@ class ModelJudge:
 
     async def _ask(self, claims: Sequence[Claim], most: int) -> dict[Claim, Ruling]:
         rulings: dict[Claim, Ruling] = {}
-        for batch, reply in await self.gateway.ask_each(
+        answers = await self.gateway.ask_each(
             self.role, "check_claims", ClaimRulings, claims, most=most
-        ):
+        )
+        if most == _CLAIMS_PER_CALL:
+            self.gateway.require(answers, self.role, "claim checking")
+        for batch, reply in answers:
             for each in reply.rulings:
                 if not 1 <= each.claim <= len(batch):
                     continue

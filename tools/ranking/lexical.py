@@ -1,5 +1,6 @@
 """Words, stems and BM25."""
 
+import logging
 import math
 import re
 import threading
@@ -86,6 +87,7 @@ class Bm25:
     def __init__(self, texts: Sequence[str]) -> None:
         import bm25s
 
+        logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG.
         self.terms = [terms(text) for text in texts]
         self._frequency = Counter(term for each in self.terms for term in set(each))
         self._index = bm25s.BM25()

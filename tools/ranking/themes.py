@@ -13,7 +13,7 @@ from tools.ranking.lexical import STOP_WORDS, Scores, stem, terms
 
 # The vocabulary of reporting, which every theme shares.
 _REPORTING = frozenset(
-    map(stem, """able account across adult change face mild population severe student event help year way percent million additional analysis appear approach article aspect association author
+    map(stem, """able account across adult brought change cost cut fell grew lose require rose take face mild population severe student event help year way percent million additional analysis appear approach article aspect association author
     average base broad case central certain clear common compare conclusion condition consistent context
     contribute control correlation current data decrease degree demonstrate difference different direct effect
     emerge evidence example experience explain express extent factor feel finding first focus follow form found
@@ -31,7 +31,6 @@ _NOT_A_NOUN = re.compile(r"(?:ly|ed|ive|ous|ful|able|ical|ial|tal|nal|ral|est|ic
 _BEFORE_A_VERB = frozenset(
     "to can could may might must should will would not that which who they we it".split()
 )
-_EVERYWHERE = 0.3
 _NEAR_ENOUGH = 0.15
 _MOST_NAMES = 3
 
@@ -72,13 +71,8 @@ def find_themes(
     Each theme grows from phrases that its texts share, so its name is true of them. A phrase
     counts for more the more of their `sources` use it.
     """
-    spread = Counter(term for text in texts for term in set(terms(text)))
-    common = {
-        *subject,
-        *(term for term, count in spread.items() if count > max(3, _EVERYWHERE * len(texts))),
-    }
     seeds = _seeds(
-        [_phrases(text, common) for text in texts],
+        [_phrases(text, subject) for text in texts],
         vectors,
         sources or list(map(str, range(len(texts)))),
     )

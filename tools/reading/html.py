@@ -3,7 +3,7 @@
 import re
 
 from lxml import etree
-from lxml.html import document_fromstring
+from lxml.html import fromstring
 
 from tools.errors import BadInput
 from tools.reading.blocks import clean
@@ -17,7 +17,7 @@ def read_html(text: str) -> Document:
 
     text = re.sub(r"^\s*<\?xml[^>]*>", "", text)
     try:
-        page = document_fromstring(text)
+        page = fromstring(text)
     except etree.ParserError as error:
         raise BadInput("it holds no text") from error
     tags: dict[str, list[str]] = {}

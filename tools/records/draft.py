@@ -87,6 +87,8 @@ class Draft(Record):
     kind: DraftKind
     language: str
     sections: tuple[Section, ...]
+    failed_claims: tuple[str, ...] = ()
+    """The claims that failed in earlier drafts."""
     facts_known: int = 0
     """How many facts the ledger held when this was written."""
 

@@ -96,7 +96,9 @@ class Work(Record):
     def label(self) -> str:
         """A short name, such as "Ito et al. (2024)"."""
         names = [author.family for author in self.authors]
-        if not names:
+        if not names and self.venue and not self.doi:
+            who = self.venue
+        elif not names:
             words = (self.title or self.key).split()
             who = " ".join(words[:6]) + ("…" if len(words) > 6 else "")
         else:

@@ -5,7 +5,7 @@ from functools import partial
 from statistics import fmean
 
 from tools.claims.figures import figures
-from tools.papers.figure_origin import has_figure, origin_of
+from tools.papers.figure_origin import origin_of
 from tools.phrases import say
 from tools.records.draft import Paragraph, Section, Sentence, Table
 from tools.records.evidence import Fact
@@ -131,7 +131,7 @@ class _Setter:
         elif self.citer.inside_sentence and text.endswith((".", "。")):
             text, closing = text[:-1], text[-1]
         verdict = sentence.verdict or "unchecked"
-        notes = [self._origins(sentence, facts)] if self._is_trend and has_figure(text) else []
+        notes = [self._origins(sentence, facts)] if self._is_trend else []
         notes += [
             f"{self._say('Disputed')}: “{f.quote}” {self.citer.cite([(f.source_id, f.page)])}"
             for f in against
@@ -155,7 +155,7 @@ class _Setter:
         giving = [
             f
             for f in facts
-            if any(a.agrees_with(b) for a in said for b in figures(f.quote) if not b.date)
+            if any(a.agrees_with(b) for a in said for b in figures(f.quote) if not b.incidental)
         ]
         origins = (
             origin_of(fact.quote, self._ledger.source(fact.source_id).work) for fact in giving
