@@ -36,7 +36,13 @@ def independent_sources(facts: Iterable[Fact], ledger: Ledger) -> int:
 
 def conclude(plan: Plan, ledger: Ledger, comparison: Comparison, complete_at: int) -> Analysis:
     disputes = list(_disputes(comparison))
-    contested = {each for gap in disputes for side in gap.sides for each in side}
+    contested = {
+        fact.id
+        for sides in comparison.disagreements
+        if all(sides)
+        for side in sides
+        for fact in side
+    }
     patterns: list[Pattern] = []
     for statement, facts in comparison.agreements:
         count = independent_sources(facts, ledger)
@@ -94,14 +100,15 @@ def _confidence(independent: int, facts: Sequence[Fact], disputed: bool) -> Leve
 
 
 def _disputes(comparison: Comparison) -> Iterator[Gap]:
-    """One for each question at most, between different sources."""
+    """Those between different sources. One question's disputes share an id, and are pursued as one."""
     seen: set[str] = set()
     for first, second in comparison.disagreements:
         second = [
             fact for fact in second if all(fact.source_id != other.source_id for other in first)
         ]
-        if first and second and (question_id := first[0].question_id or "") not in seen:
-            seen.add(question_id)
+        if first and second and not seen & {first[0].id, second[0].id}:
+            seen |= {first[0].id, second[0].id}
+            question_id = first[0].question_id or ""
             yield Gap(
                 id=f"dispute-{question_id}",
                 question_id=question_id,

@@ -20,6 +20,8 @@ from tools.records.evidence import Fact, Ledger
 from tools.records.plan import Plan
 
 _FACTS_PER_CALL = 150
+_MOST_AGREEMENTS = 6
+_MOST_FACTS_PER_AGREEMENT = 8
 _MOST_JUDGED_PAIRS = 20
 _ALIKE_IN_MEANING = 0.8
 _ALIKE_IN_WORDS = 0.45
@@ -106,6 +108,7 @@ class CrossReading(Reply):
 @dataclass
 class ModelComparer:
     gateway: Gateway
+    checker: ClaimChecker
 
     async def compare(self, plan: Plan, ledger: Ledger) -> Comparison:
         comparison = Comparison()
@@ -129,7 +132,29 @@ class ModelComparer:
                 (_shown(batch, each.one_side), _shown(batch, each.other_side))
                 for each in reply.disagreements
             ]
+        comparison.agreements = await self._confirmed(
+            comparison.agreements[:_MOST_AGREEMENTS], ledger
+        )
         return comparison
+
+    async def _confirmed(
+        self, agreements: list[tuple[str, list[Fact]]], ledger: Ledger
+    ) -> list[tuple[str, list[Fact]]]:
+        """The report counts a pattern's sources, so each of them must bear it out alone."""
+        pairs = [
+            (text, fact) for text, facts in agreements for fact in facts[:_MOST_FACTS_PER_AGREEMENT]
+        ]
+        rulings = await self.checker.check(
+            [Claim(text=text, passages=(ledger.passage(fact),)) for text, fact in pairs]
+        )
+        borne_out = [
+            pair
+            for pair, ruling in zip(pairs, rulings, strict=True)
+            if ruling.verdict == "supported"
+        ]
+        return [
+            (text, [fact for said, fact in borne_out if said == text]) for text in dict(agreements)
+        ]
 
 
 def _shown(batch: Sequence[Fact], numbers: Sequence[int]) -> list[Fact]:

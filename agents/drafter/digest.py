@@ -85,6 +85,7 @@ class DigestDrafter:
         return Draft(
             title=f"{material.say('Evidence digest')}: {material.plan.title}",
             kind="digest",
+            facts_known=len(material.ledger.facts),
             language=material.plan.language,
             sections=(
                 _overview(material, leads),

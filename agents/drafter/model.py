@@ -37,7 +37,12 @@ class ModelDrafter:
         failed = list(
             dict.fromkeys(claim for _, claim in draft.claims() if claim.verdict != "supported")
         )
-        mended = await writer.mend([claim for claim in failed if claim.kind != "cell"], revision)
+        # A pattern's count of sources belongs to its wording, so one that fails is dropped.
+        counted = {claim for section, claim in draft.claims() if section.role == "coverage"}
+        mended = await writer.mend(
+            [claim for claim in failed if claim.kind != "cell" and claim not in counted], revision
+        )
+        mended |= dict.fromkeys(counted.intersection(failed))
         earlier = {
             section.id: section for section in draft.edited(lambda c: mended.get(c, c)).sections
         }

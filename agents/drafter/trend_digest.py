@@ -76,6 +76,7 @@ def _compose(material: Material, failed: set[str]) -> Draft:
     return Draft(
         title=f"{material.say('Evidence digest')}: {material.plan.question}",
         kind="trend digest",
+        facts_known=len(material.ledger.facts),
         language=material.plan.language,
         sections=(*sections, standing(material, quotes_only=True)),
     )

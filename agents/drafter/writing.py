@@ -12,12 +12,12 @@ from tools.claims.figures import figures
 from tools.models.gateway import Gateway
 from tools.models.prose import prose
 from tools.models.replies import Reply
-from tools.ranking.lexical import overlap
+from tools.ranking.lexical import terms
 from tools.records.draft import Paragraph, Section, Sentence, SentenceKind, Table, method
 from tools.records.evidence import PROFILE, Fact
 
 _MOST_FACTS_PER_SENTENCE = 8
-_SAME_CLAIM = 0.5
+_SAME_CLAIM = 0.6
 
 
 @dataclass(frozen=True)
@@ -101,8 +101,8 @@ class Writer:
                 sentences = []
                 for each in group:
                     # A claim that failed cannot come back under the gentler rules for inference.
-                    infers = each.kind == "inference" and all(
-                        overlap(each.text, f) < _SAME_CLAIM for f in failed
+                    infers = each.kind == "inference" and not any(
+                        _restates(each.text, text) for text in failed
                     )
                     sentence = self._sentence(
                         each.text, each.facts, allowed, "inference" if infers else "claim"
@@ -202,6 +202,11 @@ class Writer:
             for f in samples
             if any(a.agrees_with(b) for a in said for b in figures(f.statement))
         ]
+
+
+def _restates(text: str, claim: str) -> bool:
+    wanted = set(terms(claim))
+    return len(wanted.intersection(terms(text))) >= _SAME_CLAIM * len(wanted)
 
 
 def number_of(fact: Fact) -> int:

@@ -62,4 +62,5 @@ def navigate(
         open_gaps=open_gaps,
         decision="DEEPEN" if decision == "DEEPEN" else "PROCEED",
         reason=reason,
+        ends_loop=number >= MOST_ITERATIONS or short_of_budget or not gained,
     )

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, product
 
 from rapidfuzz import fuzz
 
 from agents.reviewer.deadlines import contradictions
 from agents.reviewer.dossier import Chapter, Dossier, Line
-from tools.claims.figures import Figure
+from tools.claims.figures import Figure, figures
 from tools.ranking.lexical import language_of, terms
 from tools.records.outlook import Trend
 from tools.records.review import ReviewIssue
@@ -48,14 +49,35 @@ def cross_theme_issues(dossier: Dossier) -> Iterator[ReviewIssue]:
 
 
 def _statistics_in(line: Line) -> list[Figure]:
-    """Without the confidence levels and p-values that every study has."""
+    """A range is one statistic. Confidence levels and p-values, which every study has, are none."""
+    found: list[Figure] = []
+    for figure in figures(line.text):
+        if found and re.fullmatch(r" ?(?:[-–]|to|bis) ?", line.text[found[-1].end : figure.start]):
+            first = found.pop()
+            figure = replace(
+                figure,
+                start=first.start,
+                text=line.text[first.start : figure.end],
+                readings=first.readings[:1] + figure.readings[:1],
+            )
+        if figure.readings and not figure.date:
+            found.append(figure)
     return [
         figure
-        for figure in line.figures
-        if not figure.date
-        and not re.search(r"\bp\s?[<=>]\s?$", line.text[: figure.start])
-        and not re.match(r"\s?(CI|conf)", line.text[figure.end :])
+        for figure in found
+        if not figure.incidental
+        and not re.search(r"\b(?:p\s?[<=>]|ISO)\s?$", line.text[: figure.start])
+        and not re.match(r"\s?(?:CI|conf|°(?!C))", line.text[figure.end :])
     ]
+
+
+def _values(figure: Figure) -> set[tuple[float, ...]]:
+    values = tuple(value for value, _ in figure.readings)
+    return (
+        {values}
+        if re.search(r"\d.*(?:[-–]|to|bis).*\d", figure.text)
+        else {(value,) for value in values}
+    )
 
 
 def _statistics(themes: list[Chapter]) -> Iterator[ReviewIssue]:
@@ -72,7 +94,7 @@ def _statistics(themes: list[Chapter]) -> Iterator[ReviewIssue]:
                 x
                 for x in a_figures
                 for y in b_figures
-                if x.unit == y.unit and x.readings[0][0] == y.readings[0][0]
+                if x.unit == y.unit and _values(x) & _values(y)
             ]
             where, pair = f"{a.where}; {b.where}", f"{first.name} {second.name}"
             sections = tuple(filter(None, [b.section_id]))
@@ -186,7 +208,7 @@ def _trend_coverage(dossier: Dossier) -> Iterator[ReviewIssue]:
         if (
             trend.horizon == "act"
             and trend.score > HIGH_SCORE
-            and not has(trend.name, 0.75)
+            and not has(trend.name, 0.66)
             and not (translated and by_other_signs(trend))
         ):
             where = (
@@ -226,7 +248,11 @@ def _portfolio(dossier: Dossier) -> Iterator[ReviewIssue]:
 def _contrasts(themes: list[Chapter]) -> Iterator[ReviewIssue]:
     for theme in themes:
         if pay := theme.elements.get("pay"):
-            texts = [part.title for part in pay.parts[1:]] + [line.text for line in pay.lines]
+            texts = [
+                part.title
+                for part in pay.parts[1:]
+                if any(line.citations or line.figures for line in part.lines)
+            ] + [line.text for line in pay.lines]
             clauses = [
                 clause
                 for text in texts

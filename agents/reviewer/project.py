@@ -26,7 +26,10 @@ PROJECT = "tips-project.json"
 VALUE_MODEL = "tips-value-model.json"
 SCOUT = ".metadata/trend-scout-output.json"
 PORTFOLIO = "portfolio-context.json"
-_SUMMARY = re.compile(r"summary|zusammenfassung|kurzfassung|überblick|overview", re.I)
+_SUMMARY = re.compile(
+    r"(executive|management) summary|^(summary|\w*zusammenfassung|kurzfassung)|^(überblick|overview)$",
+    re.I,
+)
 _REGISTRY = re.compile(
     r"quellenregister|claims? registry|(references|sources|quellen(verzeichnis)?|about this report|über diesen bericht)$",
     re.I,
@@ -265,4 +268,8 @@ def _lines(node: SyntaxTreeNode, where: str) -> Iterator[Line]:
             for url in (each.partition("#")[0] for each in cited)
             if url
         )
-        yield Line(" ".join(text[start:end].replace(_LINK, "").split()), where, citations=citations)
+        yield Line(
+            " ".join(re.sub(rf"\s*{_LINK}", "", text[start:end]).split()),
+            where,
+            citations=citations,
+        )

@@ -189,26 +189,34 @@ class Strategist:
                         characters=len(document.text),
                         themes=record.assessment.themes if record.assessment else (),
                         is_review=bool(record.assessment and record.assessment.method == "review"),
-                        cites=tuple(
-                            filter(
-                                None,
-                                (
-                                    each.work.key
-                                    for each in literature.included
-                                    if _cites(record, each)
-                                ),
-                            )
-                        ),
                     )
                 )
-        return ledger.but(sources=tuple(sources))
+        return _refreshed(ledger.but(sources=tuple(sources)), literature)
 
 
-def _cites(record: Screened, other: Screened) -> bool:
-    return (
-        other.phase == "full text"
-        and other is not record
-        and not {other.work.doi, other.work.ids.get("openalex")}.isdisjoint(record.work.references)
+def _refreshed(ledger: Ledger, literature: Literature) -> Ledger:
+    """A later pass can learn that a source is retracted, or add a study that one of them cites."""
+    records = {each.work.key: each for each in literature.records}
+    own = {s.id: records[s.work.key] for s in ledger.sources if s.work.key in records}
+    retracted = {
+        name for name, each in own.items() if each.work.retracted and each.decision != "include"
+    }
+
+    def cited_by(source: Source) -> tuple[str, ...]:
+        references = set(own[source.id].work.references) if source.id in own else set()
+        works = (each.work for name, each in own.items() if name != source.id)
+        return tuple(
+            work.key for work in works if references & {work.doi, work.ids.get("openalex")}
+        )
+
+    return ledger.but(
+        sources=tuple(source.but(cites=cited_by(source)) for source in ledger.sources),
+        facts=tuple(
+            f.but(status="rejected", reason="its source is retracted")
+            if f.source_id in retracted
+            else f
+            for f in ledger.facts
+        ),
     )
 
 

@@ -72,9 +72,14 @@ class FullTextPhase:
         literature = await self.look_up(literature)
         brief = self.pool.brief
 
-        def priority(each: Screened) -> tuple[bool, bool, float]:
+        def priority(each: Screened) -> tuple[bool, bool, bool, float]:
             impact = (each.work.citation_percentile or 0) * (brief.paper_type == "conference") / 4
-            return not each.by_user, quality(each, brief).grade == "Low", -each.relevance - impact
+            return (
+                not each.by_user,
+                not each.basis,
+                quality(each, brief).grade == "Low",
+                -each.relevance - impact,
+            )
 
         waiting = sorted((e for e in literature.included if e.phase != "full text"), key=priority)[
             :most

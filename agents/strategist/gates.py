@@ -38,7 +38,7 @@ def saturation(
     )
     return {
         "source count meets the target": len(included) >= brief.minimum,
-        "the last round added little": len(included) - before < LEAST_GROWTH * before
+        "the last round added little": 0 <= len(included) - before < LEAST_GROWTH * before
         or (overlap > MOST_SEMANTIC_OVERLAP and len(included) >= brief.minimum),
         "every theme has three sources": not weak_themes(literature, plan),
         "citation chaining finds nothing new": loop_closed,

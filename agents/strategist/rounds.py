@@ -19,7 +19,7 @@ from tools.records.work import Work
 
 MOST_ROUNDS = 4
 CORE_PAPERS = 10
-_MOST_QUERIES = 3
+_MOST_QUERIES = 5
 
 
 @dataclass
@@ -114,7 +114,12 @@ class Rounds:
         base = self._query(literature)
         if untried("Theme coverage", "searched for the weak themes"):
             weak = {theme.id for theme in gates.weak_themes(literature, plan)}
-            targeted = self._orders(literature, [q for q in plan.questions if q.theme_id in weak])
+            targeted = self._orders(
+                literature,
+                list(
+                    {q.theme_id: q for q in reversed(plan.questions) if q.theme_id in weak}.values()
+                ),
+            )
             orders.queries += targeted.queries
             orders.texts += targeted.texts
         if untried("Currency", "searched the last three years"):
@@ -165,8 +170,12 @@ class Rounds:
             layers.searches, key=lambda each: (each.layer != "Boolean", each.layer, each.index)
         )
         literature = literature.but(rounds=number, searches=(*literature.searches, *searches))
+        # A round in which nothing was asked, or nothing answered, says nothing about saturation.
+        searched = any(
+            s.hits is not None and s.layer in ("Boolean", "semantic", "web") for s in searches
+        )
         return literature.but(
-            saturation=gates.saturation(literature, plan, brief, before, closed, overlap)
+            saturation=gates.saturation(literature, plan, brief, before * searched, closed, overlap)
         )
 
     async def _follow_citations(

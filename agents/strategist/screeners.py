@@ -189,16 +189,7 @@ class ModelScreener:
         ]
         second = await self._ask(plan, brief, shown, _RECORDS_PER_CALL // 2)
         return [
-            first.but(
-                rigour=later.rigour,
-                method=later.method or first.method,
-                meets_criteria=later.meets_criteria,
-                reason=later.reason
-                if "flawed" in later.rigour or not later.meets_criteria
-                else first.reason,
-            )
-            if (later := second.get(n))
-            else first
+            _revised(first, second[n]) if n in second else first
             for n, (first, _) in enumerate(maybes)
         ]
 
@@ -238,6 +229,19 @@ class ModelScreener:
             for each in reply.judgements
             if 1 <= each.record <= len(batch)
         }
+
+
+def _revised(first: Assessment, later: Assessment) -> Assessment:
+    """The methods section settles the method. It says too little to overturn relevance."""
+    excludes = "flawed" in later.rigour or later.predatory or not later.meets_criteria
+    return later.but(
+        relevance=first.relevance,
+        themes=first.themes,
+        method=later.method or first.method,
+        reason=later.reason if excludes else first.reason,
+        opposing=first.opposing or later.opposing,
+        primary=first.primary,
+    )
 
 
 def _methods(document: Document) -> str:

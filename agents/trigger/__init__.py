@@ -73,13 +73,13 @@ def _directions(inputs: Inputs, stage: Stage, forced: bool) -> list[Direction]:
         (gap, bottleneck)
         for gap, bottleneck in gaps
         if stage == "exhaustive"
-        or (bottleneck and (gap.claims or inputs.dependants))
+        or (bottleneck and (gap.papers or inputs.dependants))
         or (stage == "ideal gaps" and metrics.is_ideal(gap))
     ] or (
         gaps
         if forced
         else [
-            each for each in gaps if each[0].claims and each[0].completeness < metrics.UNDER_COVERED
+            each for each in gaps if each[0].papers and each[0].completeness < metrics.UNDER_COVERED
         ]
     )
     chosen.sort(key=lambda each: (not each[1], each[0].completeness))
@@ -88,7 +88,9 @@ def _directions(inputs: Inputs, stage: Stage, forced: bool) -> list[Direction]:
         Direction(
             gap=gap.id,
             papers=tuple(
-                unread if stage == "exhaustive" else (n for n in gap.claims if n in readable)
+                unread
+                if stage == "exhaustive"
+                else (n for n in dict.fromkeys(gap.papers) if n in readable)
             ),
             bottleneck=bottleneck,
         )
@@ -98,7 +100,7 @@ def _directions(inputs: Inputs, stage: Stage, forced: bool) -> list[Direction]:
 
 
 def _recommendation(inputs: Inputs) -> str:
-    if bare := sum(not gap.claims for gap in inputs.requirements):
+    if bare := sum(not gap.papers for gap in inputs.requirements):
         return f"Search for new literature first: {bare} of {len(inputs.requirements)} gaps have no contributing paper."
     if remaining := sum(gap.completeness < 100 for gap in inputs.requirements):
         return f"The {remaining} remaining gaps need new papers more than a closer reading. Search for those."

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from agents.trigger import FILE
 from agents.trigger.inputs import DEFAULT_PAGES, Inputs, Paper, Requirement
@@ -26,7 +26,7 @@ def _percent(value: object) -> object:
 
 
 class _Contribution(BaseModel):
-    filename: str
+    filename: Annotated[str, AfterValidator(str.strip)]
     claims: list[Any] | None = None
 
 
@@ -91,27 +91,36 @@ def from_files(
         if _approved(claim)
     )
     dependants, foundations = _definitions(pillars) if pillars else (None, {})
-    requirements = tuple(
-        Requirement(
-            id=name,
-            node=_id(name) if _id(name) in (dependants or {}) else _id(parent),
-            foundational=foundations.get(_number(pillar), _number(pillar) in FOUNDATIONAL_PILLARS),
-            completeness=entry.completeness_percent,
-            confidence=(entry.confidence_level or "low").strip().lower(),
-            claims={
-                each.filename.strip(): len(each.claims)
-                if each.claims is not None
-                else per_gap[each.filename.strip(), _id(name)] or 1
-                for each in entry.contributing_papers or ()
-            },
-        )
-        for pillar, content in report.items()
-        for parent, entries in content.analysis.items()
-        for name, entry in entries.items()
-    )
+    requirements = []
     contributed: Counter[str] = Counter()
-    for each in requirements:
-        contributed.update(each.claims)
+    for pillar, content in report.items():
+        for parent, name, entry in (
+            (p, n, e) for p, entries in content.analysis.items() for n, e in entries.items()
+        ):
+            listed = [
+                (
+                    each.filename,
+                    len(each.claims)
+                    if each.claims is not None
+                    else per_gap[each.filename, _id(name)] or 1,
+                )
+                for each in entry.contributing_papers or ()
+            ]
+            for filename, count in listed:
+                contributed[filename] += count
+            requirements.append(
+                Requirement(
+                    id=name,
+                    node=_id(name) if _id(name) in (dependants or {}) else _id(parent),
+                    foundational=foundations.get(
+                        _number(pillar), _number(pillar) in FOUNDATIONAL_PILLARS
+                    ),
+                    completeness=entry.completeness_percent,
+                    confidence=(entry.confidence_level or "low").strip().lower(),
+                    papers=tuple(filename for filename, _ in listed),
+                    claims=sum(count for _, count in listed),
+                )
+            )
     pages = _pages(papers) if papers else dict.fromkeys(contributed, float(DEFAULT_PAGES))
     counts = (
         {name: (len(each), sum(map(_approved, each))) for name, each in claims.items()}
@@ -129,7 +138,7 @@ def from_files(
                 f"The files describe different papers: {absent} of the gap report's {len(contributed)} are not in the {what}."
             )
     return Inputs(
-        requirements=requirements,
+        requirements=tuple(requirements),
         papers={
             name: Paper(
                 pages=n, claims=counts.get(name, (0, 0))[0], approved=counts.get(name, (0, 0))[1]

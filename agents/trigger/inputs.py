@@ -17,8 +17,9 @@ class Requirement(Record):
     foundational: bool
     completeness: float
     confidence: str
-    claims: dict[str, int]
-    """By contributing paper."""
+    papers: tuple[str, ...]
+    """The contributions. A paper that a report lists twice makes two."""
+    claims: int
 
 
 class Paper(Record):
@@ -61,7 +62,8 @@ def from_run(plan: Plan, ledger: Ledger, analysis: Analysis) -> Inputs:
             foundational=plan.asked(each.question_id).theme_id in foundations,
             completeness=each.completeness,
             confidence=each.confidence,
-            claims=each.findings,
+            papers=tuple(each.findings),
+            claims=sum(each.findings.values()),
         )
         for each in analysis.coverage
     )

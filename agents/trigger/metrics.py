@@ -17,7 +17,7 @@ VALUE_PER_GAIN = 1 + 0.3 * 1.0 + 0.4 * 0.5
 
 
 def is_target(gap: Requirement) -> bool:
-    return gap.completeness <= ROOM_TO_IMPROVE and bool(gap.claims)
+    return gap.completeness <= ROOM_TO_IMPROVE and bool(gap.papers)
 
 
 def is_ideal(gap: Requirement) -> bool:
@@ -48,7 +48,7 @@ def paper_reuse(inputs: Inputs) -> float:
         name
         for gap in inputs.requirements
         if gap.completeness < UNDER_COVERED
-        for name in gap.claims
+        for name in gap.papers
     }
     reusable = sum(
         name in wanted and 0 < paper.approved < EXHAUSTED_CLAIMS
@@ -66,8 +66,8 @@ def bottleneck_severity(inputs: Inputs) -> int:
 def coverage_saturation(inputs: Inputs) -> float:
     scores = [
         0.4 * gap.completeness / 100
-        + 0.3 * min(sum(gap.claims.values()) / FULL_EVIDENCE, 1)
-        + 0.3 * min(len(gap.claims) / FULL_EVIDENCE, 1)
+        + 0.3 * min(gap.claims / FULL_EVIDENCE, 1)
+        + 0.3 * min(len(gap.papers) / FULL_EVIDENCE, 1)
         for gap in inputs.requirements
     ]
     return sum(scores) / max(len(scores), 1)
@@ -78,7 +78,7 @@ def expected_yield(inputs: Inputs) -> int:
         inputs.papers.get(name)
         for gap in inputs.requirements
         if is_target(gap)
-        for name in gap.claims
+        for name in gap.papers
     )
     total = sum(
         CLAIMS_PER_PAIR
@@ -105,7 +105,7 @@ def cost_benefit(claims: int, pairs: int, settings: TriggerSettings) -> float:
 def measure(inputs: Inputs, settings: TriggerSettings) -> Metrics:
     """Rounded only enough that a value on a threshold is not pushed off it by binary fractions."""
     claims = expected_yield(inputs)
-    pairs = sum(len(gap.claims) for gap in inputs.requirements if is_target(gap))
+    pairs = sum(len(gap.papers) for gap in inputs.requirements if is_target(gap))
     return Metrics(
         gap_opportunity_score=round(gap_opportunity(inputs), 6),
         paper_reuse_efficiency=round(paper_reuse(inputs), 6),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from agents.verifier.manuscript import Manuscript
+from tools.papers.figure_origin import has_figure
 from tools.records.verification import (
     CheckedClaim,
     Citations,
@@ -41,6 +42,7 @@ def decide(
     contradicted = sum(claim.verdict == "contradicted" for claim in claims)
     failed = sum(claim.verdict in ("unsupported", "contradicted") for claim in claims)
     unchecked = sum(claim.verdict == "unchecked" for claim in claims)
+    uncited = sum(not claim.citations and has_figure(claim.text) for claim in claims)
     missing = len(quality.missing_sections)
     invalid = {
         f"the score is under {INVALID_BELOW}": score < INVALID_BELOW,
@@ -52,6 +54,7 @@ def decide(
         f"the score is under {VALID_SCORE}": score < VALID_SCORE,
         f"critical issues remain ({critical})": critical > 0,
         f"claims failed their check ({failed})": failed > 0,
+        f"claims with figures cite nothing ({uncited})": uncited > 0,
         f"required sections are missing ({missing})": missing > 0,
     }
     tests: dict[Status, dict[str, bool]] = {"INVALID": invalid, "NEEDS_REVISION": short_of_valid}

@@ -48,7 +48,7 @@ class DraftVerifier:
             return sentence.but(
                 verdict=ruling.verdict,
                 reason=ruling.reason,
-                disputed_by=disputes.get(sentence.text, ()),
+                disputed_by=disputes.get(sentence.text, sentence.disputed_by),
             )
 
         return verification, draft.edited(marked), ledger

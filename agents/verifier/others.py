@@ -247,9 +247,11 @@ class Outside:
 
 def _is_factual(text: str, has_source: bool) -> bool:
     """With no source near it, a sentence counts only if it gives a figure or a result."""
+    if has_figure(text) and count_words(text) > 2 and not text.endswith(("?", "？")):
+        return True
     if count_words(text) < 5 or text.endswith(("?", "？", ":", "：")) or _ABOUT_ITSELF.match(text):
         return False
-    return has_source or has_figure(text) or finding_score(text, "body") >= 2
+    return has_source or finding_score(text, "body") >= 2
 
 
 def advice(verification: Verification, had: Sequence[Had]) -> str:

@@ -168,7 +168,9 @@ async def questioner(state: State, team: Team) -> Update:
         )
         reason = "you skipped the deepening"
     if not derived:
-        return {"iterations": (*earlier, last.but(decision="PROCEED", reason=reason))}
+        return {
+            "iterations": (*earlier, last.but(decision="PROCEED", reason=reason, ends_loop=True))
+        }
     return {
         "plan": state.plan.but(questions=(*state.plan.questions, *derived)),
         "iteration": state.iteration + 1,
@@ -185,16 +187,18 @@ async def drafter(state: State, team: Team) -> Update:
     )
     if not ledger.findings:
         raise _why_no_findings(state, team)
-    if state.plan.is_trend and (
-        not state.draft or any(f.question_id for f in ledger.facts[state.draft.facts_known :])
-    ):
+    grown = not state.draft or any(f.question_id for f in ledger.facts[state.draft.facts_known :])
+    if state.plan.is_trend and grown:
         outlook = await find_trends(team.scout, state.plan, ledger, today.year)
     material = Material(state, state.plan, ledger, state.analysis, outlook, today)
     if not state.draft:
         return {"draft": await team.drafter.draft(material), "outlook": outlook}
     draft = await team.drafter.revise(material, state.draft, state.feedback, state.revisions + 1)
+    # A draft from before new evidence arrived would misstate what was and was not found.
+    best = None if grown else state.best
     return {
         "draft": draft,
+        "best": best,
         "outlook": outlook,
         "revisions": state.revisions + 1,
         "stalled": draft.wording() == state.draft.wording(),

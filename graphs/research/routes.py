@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from agents.navigator import MOST_ITERATIONS
 from agents.reviewer import MOST_REVIEWS
 from graphs.research.state import State
 
@@ -29,7 +28,7 @@ def after_verifier(
     if latest.status == "VALID" or not _can_revise(state):
         return "VALID, or revisions spent"
     evidence_is_missing = any(gap.kind == "unanswered" for gap in state.analysis.gaps)
-    if latest.status == "INVALID" and evidence_is_missing and state.iteration < MOST_ITERATIONS:
+    if latest.status == "INVALID" and evidence_is_missing and not state.iterations[-1].ends_loop:
         return "INVALID"
     return "NEEDS_REVISION" if latest.failed or state.feedback else "VALID, or revisions spent"
 

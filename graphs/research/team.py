@@ -123,7 +123,7 @@ class Team:
     @cached_property
     def analyst(self) -> Analyst:
         comparer = (
-            ModelComparer(self.gateway)
+            ModelComparer(self.gateway, self.checker("analyst"))
             if self.gateway
             else KeylessComparer(self.ranker, self.checker("analyst"))
         )

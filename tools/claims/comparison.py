@@ -12,7 +12,8 @@ from tools.claims.figures import Figure, figures
 from tools.ranking.lexical import stem
 
 _FIGURE = "#"
-_LEAD_IN = re.compile(r"(?:\W*|.*\bthat\W*|.*[.;:!?。；：]\W*|[\"“]?(?:\w+ ){0,2}\w+, \W*)", re.S)
+_VARIANTS = str.maketrans("‐‑∆µ²³ₛ₀₁₂₃", "--Δμ23s0123")
+_LEAD_IN = re.compile(r"(?:\W*|.*\bthat\W*|.*[.;:!?。；：]\W*|[\"“]?(?:\w+ ){0,3}\w+, \W*)", re.S)
 _RESTRICTING = re.compile(r"^\W*(?:in|among|for|when|after|at|with|under|during|bei)\b", re.I)
 _CLOSING = re.compile(r"\W*$|\W*[.;!?。；]|\s*[(\[（]|, (?:and|while|whereas|which|with|\w+ing)\b")
 # A rule speaks only where this share of the claim's words stands in the passage, in order.
@@ -31,7 +32,7 @@ class Text:
 
 @lru_cache(maxsize=20_000)
 def as_text(raw: str) -> Text:
-    raw = re.sub(r"(?i)\bcan[’']t\b", "cannot", wording.without_citations(raw))
+    raw = re.sub(r"(?i)\bcan[’']t\b", "cannot", wording.without_citations(raw).translate(_VARIANTS))
     raw = re.sub(r"n[’']t\b", " not", raw)
     found = figures(raw)
     inside = {place for each in found for place in range(each.start, each.end)}
@@ -69,7 +70,8 @@ class Quotation:
         before = re.split(r"[.!?]\s+(?=[A-Z(]|$)|。", self.before)[-1]
         after = re.split(r"[.!?](?:\s|$)|。", self.after)[0]
         conditional = _RESTRICTING.match(before) and not re.match(
-            r"(?i)\W*(in (addition|contrast|summary|conclusion|this study|our study)|for example)",
+            r"(?i)\W*(in (addition|contrast|particular|turn|summary|conclusion|this study|our study)|"
+            r"for example|at the same time)",
             before,
         )
         qualified = wording.SCOPE.search(after) or re.search(r"\b(but|although|when)\b", after)

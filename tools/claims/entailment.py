@@ -1,6 +1,7 @@
 """A local entailment model as the judge of claims. It needs the extra `nli`."""
 
 import asyncio
+import math
 import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -10,19 +11,34 @@ from tools.ranking.lexical import language_of, terms
 from tools.reading.sentences import split_sentences
 from tools.records.claim import Claim, Ruling
 
-# Calibrated by benchmarks/claims.py, on one part of SciFact.
-SUPPORTED_ABOVE = 2.5
+# Calibrated on one half of SciFact. benchmarks/claims.py reports on the other.
+SUPPORTED_ABOVE = 12.5
+DISSENT_WEIGHT, SHARED_WEIGHT = 0.6, 16
+LEAST_ENTAILMENT = -2.0
 CONTRADICTED_ABOVE = 3.0
 LEAST_SHARED_TO_CONTRADICT = 0.5
 _NEAREST = 3
 
 
 class Scores(NamedTuple):
-    support: float
+    entailment: float
     contradiction: float
-    """Both are log odds."""
+    """Both are log odds, given the nearest sentences together."""
+    dissent: float
+    """The highest log odds of contradiction that one of them gives alone."""
     shared: float
+    """The share of the claim's words that the passages have."""
     passage: int
+
+    @property
+    def support(self) -> float:
+        """The model is apt to accept a claim about something that the source never names.
+
+        Missing words therefore count against a claim. Shared ones never carry it without the model.
+        """
+        if self.entailment <= LEAST_ENTAILMENT:
+            return -math.inf
+        return self.entailment - DISSENT_WEIGHT * self.dissent + SHARED_WEIGHT * self.shared
 
 
 class EntailmentJudge:
@@ -50,13 +66,19 @@ class EntailmentJudge:
         nearest = sorted(
             range(len(sentences)), key=lambda n: -len(wanted.intersection(terms(sentences[n][1])))
         )[:_NEAREST]
-        support, contradiction = self.odds(
+        entailment, contradiction = self.odds(
             " ".join(sentences[n][1] for n in sorted(nearest)), claim.text
         )
         shared = len(wanted.intersection(terms(" ".join(text for _, text in sentences)))) / max(
             len(wanted), 1
         )
-        return Scores(support, contradiction, shared, sentences[nearest[0]][0])
+        singly = len(nearest) > 1 and entailment > LEAST_ENTAILMENT
+        dissent = (
+            max(self.odds(sentences[n][1], claim.text)[1] for n in nearest)
+            if singly
+            else contradiction
+        )
+        return Scores(entailment, contradiction, dissent, shared, sentences[nearest[0]][0])
 
     def odds(self, premise: str, hypothesis: str) -> tuple[float, float]:
         """The log odds of entailment and of contradiction."""

@@ -213,7 +213,7 @@ def _number(match: re.Match[str], range_end: re.Match[str] | None) -> Figure:
         unit,
         bound,
         (int(digits),) if is_year and not unit and scale == 1 else (),
-        incidental=not unit and scale == 1 and not is_year and _is_incidental(match, before),
+        incidental=not unit and scale == 1 and _is_incidental(match, before),
     )
 
 

@@ -1,6 +1,7 @@
 """Europe PMC, which holds PubMed, and open full texts as JATS."""
 
 import asyncio
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
@@ -42,7 +43,8 @@ class EuropePmc(Index):
         )
 
     async def full_text(self, pmcid: str) -> Document:
-        text = await self.http.text(self.service, f"/{quote(pmcid, safe='')}/fullTextXML", {})
+        service = replace(self.service, refusals=(500,))  # Its answer for a text that is not open.
+        text = await self.http.text(service, f"/{quote(pmcid, safe='')}/fullTextXML", {})
         with self.reading():
             return await asyncio.to_thread(read_jats, text)
 

@@ -1,6 +1,8 @@
 """OpenAlex: search, citations in both directions, and look-ups by DOI."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
@@ -62,7 +64,9 @@ class OpenAlex(Index):
     async def by_doi(self, doi: str) -> Work | None:
         try:
             item = await self.http.json(
-                self.service, f"/works/doi:{quote(doi)}", {"select": _FIELDS}
+                replace(self.service, lane="look-ups"),
+                f"/works/doi:{quote(doi)}",
+                {"select": _FIELDS},
             )
         except ServiceFailure as error:
             if error.status == 404:
@@ -72,8 +76,14 @@ class OpenAlex(Index):
             return _work(item)
 
     async def _list(self, search_by: str, **params: Any) -> Hits:
+        # Boolean and semantic searches are allowed one a second.
+        service = (
+            replace(self.service, lane="search", interval=1.1, concurrency=1)
+            if search_by
+            else self.service
+        )
         reply = await self.http.json(
-            self.service, "/works", {"per_page": PAGE, "select": _FIELDS, **params}, search_by
+            service, "/works", {"per_page": PAGE, "select": _FIELDS, **params}, search_by
         )
         with self.reading():
             return Hits(
@@ -106,7 +116,8 @@ def _work(item: dict[str, Any]) -> Work:
         year=item.get("publication_year"),
         doi=item.get("doi"),
         url=location.get("landing_page_url"),
-        venue=venue.get("display_name"),
+        venue=venue.get("display_name")
+        or re.sub(r"^http.*", "", location.get("raw_source_name") or ""),
         volume=place.get("volume"),
         issue=place.get("issue"),
         pages="-".join(

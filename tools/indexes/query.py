@@ -52,4 +52,4 @@ class Query(Record):
 
 def _words(term: str) -> list[str]:
     """Without the punctuation that is an operator in one syntax or another."""
-    return [word[:40] for word in re.findall(r"\w+(?:-\w+)*", term)[:_MOST_WORDS_PER_TERM]]
+    return [word[:40] for word in re.findall(r"\w+(?:[-'’.]\w+)*", term)[:_MOST_WORDS_PER_TERM]]

@@ -77,7 +77,8 @@ def _work(item: dict[str, Any]) -> Work:
         year=item.get("year"),
         doi=ids.get("DOI"),
         url=item.get("url"),
-        venue=item.get("venue") or journal.get("name"),
+        venue=journal.get("name")
+        or item.get("venue"),  # `venue` can still name the preprint server.
         volume=journal.get("volume"),
         pages=journal.get("pages"),
         type=next(

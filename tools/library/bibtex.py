@@ -117,7 +117,9 @@ def _authors(text: str) -> list[Author | str]:
             people.append(Author(family=_decoded(parts[0]), given=_decoded(parts[-1])))
         else:
             people.append(
-                Author(family=_decoded(name)) if len(_split(name, r"\s+")) == 1 else _decoded(name)
+                Author(family=_decoded(name))
+                if len(_split(name, r"\s+")) == 1 and "," not in name
+                else _decoded(name)
             )
     return people
 

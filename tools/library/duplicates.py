@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 from tools.records.work import Work
 
 # A key that more records share is compared with neighbours only, which keeps the work linear.
-_LARGEST_BLOCK = 30
+_LARGEST_BLOCK = 16
 _NOTE = re.compile(
     r"\s*\[[^\]]*\]\.?\s*$|\s*\((?:review|structured abstract|provisional abstract)\)\W*$", re.I
 )
@@ -126,6 +126,8 @@ def _same(a: _Key, b: _Key) -> bool:
         x.doi and x.doi == y.ids.get("published") for x, y in ((a, b), (b, a))
     ):
         return True
+    if likeness < 75 and not contained and not (a.doi and a.doi == b.doi):
+        return False
     authors = _same_authors(a, b)
     if (
         a.doi and a.doi == b.doi

@@ -19,7 +19,7 @@ _KINDS: tuple[tuple[WorkKind, str], ...] = (
     ("thesis", r"thes|dissertation"),
     ("report", r"^rprt$|^(?!case).*report|^govdoc$|white.?paper|policy"),
     ("book", r"book|monograph"),
-    ("article", r"jour|article|^review$|^j$"),
+    ("article", r"jour|article|(data|software)-paper|^review$|^j$"),
     ("web", r"^elec$|web|online|electronic"),
 )
 _PREPRINT_VENUE = re.compile(
@@ -31,7 +31,9 @@ _PREPRINT_DOI = re.compile(
 _RETRACTED = re.compile(
     r"^\W*(retracted|withdrawn)( article| publication)?\s*[:\]]|\(retracted article", re.I
 )
-_NOT_REVIEWED = re.compile(r"^(editorial|comment|letter|news)$", re.I)
+_NOT_REVIEWED = re.compile(
+    r"^(editorial|comment|letter|news|conference.abstract|(published )?erratum)$", re.I
+)
 _FORMATTING = re.compile(r"</?(?:i|b|u|em|strong|su[bp]|scp|span|inf|italic|bold)(?: [^>]*)?>")
 _STRUCTURE = re.compile(r"</?(?:p|h\d|br|sec|title|jats:[\w-]+|mml:\w+)(?: [^>]*)?/?>")
 _NO_VALUE = re.compile(
@@ -81,7 +83,14 @@ def make_work(
     """Whether it was peer reviewed follows from its type, where the type tells."""
     for name in ("key", "title", "venue", "volume", "issue", "pages", "abstract", "notes"):
         rest[name] = tidy(rest.get(name))
-    address = tidy(url)
+    rest["pages"] = re.sub("[–—]|--", "-", rest["pages"])
+    # Some exports give several addresses, or a reference manager's own pseudo-address.
+    listed = (
+        each
+        for each in re.split(r"[\s;]+(?=https?://)", tidy(url))
+        if re.match(r"https?://|www\.", each)
+    )
+    address = next(listed, "").replace(" ", "%20")
     identifier = find_doi(str(doi or "")) or (find_doi(address) if "doi.org/" in address else None)
     named = tuple(filter(None, map(tidy, types)))
     kind = kind_of(type)

@@ -40,7 +40,7 @@ def _fault(entry: object) -> str:
     for name in ("citation_key", "title", "source_pointer"):
         if not isinstance(entry.get(name), str | int) or not str(entry[name]).strip():
             return f"has no {name}"
-    if not entry.get("authors"):
+    if not entry.get("authors") or not isinstance(entry["authors"], list | str | dict):
         return "has no authors"
     return (
         ""

@@ -36,6 +36,14 @@ class Service:
     credentials: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Parameters that say who asks. They are kept out of the cache."""
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    lane: str = ""
+    """Requests of one service that have their own rate and quota, and fail apart."""
+    refusals: tuple[int, ...] = ()
+    """Server errors that mean "not this item", and not that the service is down."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.name} {self.lane}"
 
 
 @cache
@@ -73,7 +81,7 @@ class Http:
         key = fingerprint(url, params)
         if stored := await self.store.get("requests", key):
             return str(stored["text"])
-        if search_by and service.name not in self._down:
+        if search_by and service.key not in self._down:
             await self.meter.count_search(search_by)
         text = await self._with_retries(service, url, params, opens)
         await self.store.put("requests", key, {"text": text})
@@ -83,14 +91,14 @@ class Http:
         self, service: Service, url: str, params: Mapping[str, Any], opens: str
     ) -> str:
         limiter = self.limiters.of(
-            service.name, service.concurrency, service.interval * self.settings.pace
+            service.key, service.concurrency, service.interval * self.settings.pace
         )
         attempts = min(_MOST_ATTEMPTS, self.settings.attempts)
         for attempt in range(1, attempts + 1):
             wait, status = self.settings.retry_wait * 2 ** (attempt - 1), None
             async with limiter.slot():
-                if service.name in self._down:
-                    raise self._down[service.name]
+                if service.key in self._down:
+                    raise self._down[service.key]
                 try:
                     async with await asyncio.to_thread(
                         _client, min(30, self.settings.timeout)
@@ -112,7 +120,7 @@ class Http:
                     elif status in (401, 403):
                         cause += "; check its key"
                         break
-                    elif status < 500 and status not in (408, 429):
+                    elif (status < 500 and status not in (408, 429)) or status in service.refusals:
                         raise ServiceFailure(f"{service.name} {cause}", status)
                     cause += " (rate limit or quota)" * (status == 429)
                     if (asked := reply.headers.get("retry-after", "")).isdecimal():
@@ -121,8 +129,8 @@ class Http:
                 break
             limiter.pause(wait)
         # For the rest of this step it is not asked again, so that the others are not held up.
-        self._down[service.name] = ServiceFailure(f"{service.name} {cause}", status)
-        raise self._down[service.name]
+        self._down[service.key] = ServiceFailure(f"{service.name} {cause}", status)
+        raise self._down[service.key]
 
     async def download(self, address: str) -> bytes:
         """A file from an address that a source supplied, and that is therefore not trusted."""
@@ -178,6 +186,6 @@ def _is_whole(text: str, opens: str) -> bool:
     if opens == "<":
         return text.lstrip().startswith("<") and text.rstrip().endswith(">")
     try:
-        return isinstance(parse_json(text), dict)
+        return isinstance(data := parse_json(text), dict) and "error" not in data
     except BadInput:
         return False

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import sys
 import threading
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -16,8 +17,8 @@ from tools.errors import BadInput
 from tools.reading.blocks import clean
 
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe.
-# PDFium marks a hyphen at a line's end with one of these, and leaves out the line break.
-_LINE = re.compile(r"[^\r\n\ufffe\x02]+[\ufffe\x02]?")
+# PDFium marks a hyphen at a line's end with U+FFFE, and leaves out the line break.
+_LINE = re.compile(r"[^\r\n\ufffe]+\ufffe?")
 _BOLD = re.compile(r"bold|black|heavy|semibd|demi|medi|[-.+]B[dI]?$|-[6-9]00$|CMBX", re.I)
 _MARGIN = 0.12
 
@@ -106,12 +107,13 @@ def _read(file: Any) -> Pdf:
 
 def _page_lines(page: Any, number: int) -> list[Line]:
     layer = page.get_textpage()
-    text = layer.get_text_range()
+    text = _characters(layer)
     _, bottom, _, top = page.get_bbox()
     lines: list[Line] = []
     for found in _LINE.finditer(text):
         places = [word.start() for word in re.compile(r"\S+").finditer(text, *found.span())]
-        content = clean(re.sub("[\ufffe\x02]", "-", found[0]))
+        paired = found[0].replace("\ufffe", "-").encode("utf-16-le", "surrogatepass")
+        content = clean(paired.decode("utf-16-le", "ignore"))
         if not content:
             continue
         samples = [places[len(places) * fifth // 5] for fifth in range(5)]
@@ -130,9 +132,34 @@ def _page_lines(page: Any, number: int) -> list[Line]:
     return lines
 
 
-def _style(layer: Any, place: int) -> tuple[float, str, bool, float]:
+def _characters(layer: Any) -> str:
+    """The page's text, with one character for each of PDFium's, so that their places agree.
+
+    Many journals set the minus sign in a font that maps it to a control code, which PDFium leaves
+    out. That would turn r = −.19 into r = .19, so such a glyph is told by its flat shape.
+    """
+    text, count = str(layer.get_text_range()), layer.count_chars()
+    if len(text) == count and not re.search("[\x00-\x08]", text):
+        return text
+    characters = []
+    for index in range(count):
+        code = raw.FPDFText_GetUnicode(layer, index)
+        if code >= 9:
+            characters.append(chr(min(code, sys.maxunicode)))
+        elif raw.FPDFText_IsHyphen(layer, index):
+            characters.append("\ufffe")
+        else:
+            left, bottom, right, top = layer.get_charbox(index)
+            width, height = right - left, top - bottom
+            upright = _style(layer, index)[2]
+            characters.append(
+                "−" if (width > 6 * height if upright else height > 6 * width) else "\u200b"
+            )
+    return "".join(characters)
+
+
+def _style(layer: Any, index: int) -> tuple[float, str, bool, float]:
     """The size, font, uprightness and baseline of one character."""
-    index = raw.FPDFText_GetCharIndexFromTextIndex(layer, place)
     matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
     x, y = ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetMatrix(layer, index, matrix)
@@ -144,7 +171,7 @@ def _style(layer: Any, place: int) -> tuple[float, str, bool, float]:
 
 def _edges(layer: Any, place: int) -> tuple[float, float]:
     box = raw.FS_RECTF()
-    raw.FPDFText_GetLooseCharBox(layer, raw.FPDFText_GetCharIndexFromTextIndex(layer, place), box)
+    raw.FPDFText_GetLooseCharBox(layer, place, box)
     return box.left, box.right
 
 

@@ -63,3 +63,5 @@ class Iteration(Record):
     open_gaps: tuple[str, ...]
     decision: Literal["DEEPEN", "PROCEED"]
     reason: str
+    ends_loop: bool = False
+    """Not even the verifier may ask for another iteration."""

@@ -38,7 +38,8 @@ def markdown_table(
 
 
 def latex(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
+    escaped = "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
+    return re.sub(r"([-'`])(?=\1)", r"\1{}", escaped)  # TeX would join these into other marks.
 
 
 def spreadsheet(value: object) -> str:

@@ -43,6 +43,11 @@ class Markers:
     unresolved: dict[str, None] = field(default_factory=dict)
     bare_numbers: bool = False
 
+    @property
+    def _is_numbered(self) -> bool:
+        """In a numbered report, an author and year that the list lacks is a mention, not a marker."""
+        return any(each.id.isdecimal() for each in self.listed)
+
     def ids_in(self, text: str) -> tuple[str, ...]:
         return tuple(
             dict.fromkeys(
@@ -70,7 +75,7 @@ class Markers:
         text = re.sub(r"\[(\^[^\]\s]+)\]", lambda found: self._named([found[1]]), text)
         text = re.sub(r"\[[^\[\]]*(?<![\w.])@[^\[\]]+\]", self._keys, text)
         text = _NUMBERS.sub(self._numbers, text)
-        if any(each.id.isdecimal() for each in self.listed):
+        if self._is_numbered:
             text = _RAISED.sub(
                 lambda found: self._named(
                     found[0].translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒", "0123456789,")).split(",")
@@ -150,6 +155,8 @@ class Markers:
         ids = []
         for piece in pieces:
             reference = self._by_author(piece[1], piece[2]) if piece else None
+            if not reference and self._is_numbered:
+                return found[0]
             # Without a comma or "et al.", "(Windows 2000)" is as likely a name as a citation.
             if not piece or not (
                 reference
@@ -163,7 +170,7 @@ class Markers:
         names = found[2].split()
         reference = self._by_author(found[2], found[3]) or self._by_author(names[-1], found[3])
         if not reference:
-            marked = re.search(TOKEN, found.string[found.end() :])
+            marked = self._is_numbered or re.search(TOKEN, found.string[found.end() :])
             return (
                 found[0]
                 if marked or "et al" not in found[0]
