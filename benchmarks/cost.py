@@ -52,6 +52,24 @@ def plan(prompt):
     return script.plan(prompt) | {"themes": themes}
 
 
+def screening(prompt):
+    """It admits the 16 papers on the topic."""
+    judgements = zip(
+        script.screen(prompt)["judgements"], script.tagged(prompt, "record"), strict=True
+    )
+    return {
+        "judgements": [
+            each
+            | {
+                "relevance": "core"
+                if re.search("(?i)climate|eco.(emo|anx)", text[:300])
+                else "none"
+            }
+            for each, text in judgements
+        ]
+    }
+
+
 def agreeing(prompt):
     facts = script.numbered(prompt)
     groups = {
@@ -108,7 +126,12 @@ def reviewing(prompt):
 def run(data, scratch, name, flags=(), changes=None, delay=0, **settings):
     with Models() as models:
         models.delay = delay
-        models.script |= {"ResearchPlan": plan, "CrossReading": agreeing, **(changes or {})}
+        models.script |= {
+            "ResearchPlan": plan,
+            "Screening": screening,
+            "CrossReading": agreeing,
+            **(changes or {}),
+        }
         finished = citebound(
             on_the_papers(data, scratch / name, *flags),
             environment(scratch, **with_gemini(models), **settings),

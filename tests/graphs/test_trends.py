@@ -108,7 +108,8 @@ def test_a_trend_run_is_a_project_that_review_reads(models, research, cli, out, 
         >= 2
     )
     if model == "none":
-        assert "This theme's evidence has no figure for this cost." in report
+        assert "A digest gives no advice." in report
+        assert re.search(r"#### Cost of acting\n\n- “[^”]*€", report)
     else:
         assert re.search(r"\*\*By Q\d 20\d\d:\*\*", report)
         assert any("LeakLens" in prompt for prompt in models.prompts("SectionText"))

@@ -175,7 +175,7 @@ def _phrases(text: str, subject: Collection[str]) -> dict[Key, str]:
         if run and not _NOT_A_NOUN.search(run[-1]) and not set(terms(run[-1])[-1:]) <= set(subject):
             for start in range(max(0, len(run) - 3), len(run)):
                 found.setdefault(tuple(terms(" ".join(run[start:]))), " ".join(run[start:]))
-        run, opener = [], lower
+        run, opener = [], "" if lower == "to" and opener.endswith("ed") else lower
     return found
 
 
