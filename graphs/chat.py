@@ -63,7 +63,7 @@ def wire_chat(host: Host, defaults: dict[str, Any] | None = None) -> StateGraph[
             )
         except CiteboundError as error:
             return {"messages": [_failure(error)]}
-        return {"messages": [AIMessage(result.report)], "run_id": result.namespace[2]}
+        return {"messages": [AIMessage(result.report)], "run_id": result.namespace[-2]}
 
     async def answer(state: ChatState, runtime: Runtime[Any]) -> dict[str, Any]:
         """Answer from the last run's evidence, and check each sentence."""

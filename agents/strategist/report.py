@@ -133,7 +133,7 @@ def _strategy(literature: Literature, plan: Plan, brief: Brief) -> Iterator[str]
     yield _bullets(list(filter(None, [
         f"Databases: {', '.join(searched) or 'none was searched'}",
         literature.case and f"Case {literature.case}: {_CASES[literature.case]}",
-        uncovered and f"Uncovered topics: {'; '.join(uncovered)}" or "",
+        (uncovered and f"Uncovered topics: {'; '.join(uncovered)}") or "",
         f"Discipline: {request.discipline or 'not given'}. Paper type: {brief.paper_type}. Evidence profile: {brief.profile}",
         f"Date range: {literature.since or 'any year'} to {request.until or brief.year}" + ", and seminal works of any year" * (not request.since),
         f"Languages: {request.source_languages or 'any, English first'}",
@@ -141,7 +141,7 @@ def _strategy(literature: Literature, plan: Plan, brief: Brief) -> Iterator[str]
         + ("any type of source" if brief.is_trend else "peer reviewed, grey literature on the question, or of unknown status"),
         *(f"Your criterion: {each}" for each in request.criteria),
         "Retractions: no check was made" if request.corpus_only else f"Retractions: {checked} of {len(read)} sources checked",
-        literature.rounds and f"Rounds: {literature.rounds}. Saturation conditions met: {'; '.join(held) or 'none'}" or "",
+        (literature.rounds and f"Rounds: {literature.rounds}. Saturation conditions met: {'; '.join(held) or 'none'}") or "",
         *(f"Remedy for {each}" for each in literature.remedies),
         *brief.advisories,
         *literature.notes,

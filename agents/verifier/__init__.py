@@ -9,15 +9,22 @@ from agents.verifier.independent import Finding, Investigator
 from agents.verifier.manuscript import Manuscript
 from tools.claims.checker import ClaimChecker
 from tools.concurrency import at_once
+from tools.journal import Journal
 from tools.net.web import Web
 from tools.records.document import Document
 from tools.records.verification import Verification
+
+GULLIBLE = (
+    "The judge accepted a false claim that was planted to test it. Trust only quotations and "
+    "figures here, check the other sentences yourself, or use a stronger model."
+)
 
 
 @dataclass
 class Verifier:
     checker: ClaimChecker
     web: Web | None
+    journal: Journal
 
     async def verify(
         self, manuscript: Manuscript, library: Mapping[str, Document]
@@ -29,7 +36,10 @@ class Verifier:
         elsewhere = asyncio.ensure_future(
             Investigator(self.checker, self.web).investigate(manuscript.statements, library)
         )
-        await at_once([cited, elsewhere])
+        gullible = asyncio.ensure_future(self.checker.is_gullible())
+        await at_once([cited, elsewhere, gullible])
+        if gullible.result():
+            self.journal.notice(GULLIBLE)
         claims, findings = cited.result(), elsewhere.result()
 
         quality = checks.assess_content_quality(manuscript)

@@ -15,6 +15,8 @@ from graphs.research.team import Team
 from tools.errors import BadInput
 from tools.journal import Journal
 from tools.records.progress import Progress
+from tools.records.request import Request
+from tools.storage import fingerprint
 
 T = TypeVar("T")
 Update = dict[str, Any]
@@ -27,10 +29,8 @@ def as_node(step: Step, host: Host) -> Any:
     async def node(state: State, runtime: Runtime[Any]) -> Update:
         fresh: Update = {}
         if name == "plan":
-            # A task's id is the same when an interrupted or crashed node runs again.
-            assert runtime.execution_info
             fresh = dict(
-                Work(run_id=LOCAL_RUN if host.has_folder else runtime.execution_info.task_id)
+                Work(run_id=LOCAL_RUN if host.has_folder else _run_id(state, host, runtime))
             )
             state = state.but(**fresh)
 
@@ -63,6 +63,16 @@ def as_node(step: Step, host: Host) -> Any:
 
     node.__doc__ = step.__doc__
     return node
+
+
+def _run_id(state: State, host: Host, runtime: Runtime[Any]) -> str:
+    """The same when a server runs a crashed job again, so that its finished calls are found."""
+    info = runtime.execution_info
+    assert info
+    request = state.model_dump(mode="json", include=set(Request.model_fields))
+    return fingerprint(
+        info.thread_id or info.task_id, request | {"model": host.model_for(state.model)}
+    )[:32]
 
 
 def caller() -> str | None:

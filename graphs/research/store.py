@@ -27,7 +27,13 @@ class RunStore:
     def of(cls, runtime: Runtime[Any], run_id: str, caller: str | None) -> "RunStore":
         if runtime.store is None:
             raise BadInput("The graph needs a store. Compile it with one, or run it on a server.")
-        return cls(runtime.store, ("citebound", sha256(caller)[:16] if caller else "local", run_id))
+        if not caller:
+            return cls(runtime.store, ("citebound", "local", run_id))
+        # Aegra lets each user read what is under their name. A label may not hold a full stop.
+        return cls(
+            runtime.store,
+            ("users", sha256(caller) if "." in caller else caller, "citebound", run_id),
+        )
 
     async def get(self, kind: str, key: str) -> Json | None:
         item = await self.store.aget((*self.namespace, kind), key)

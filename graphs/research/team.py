@@ -151,7 +151,7 @@ class Team:
 
     @cached_property
     def verifier(self) -> Verifier:
-        return Verifier(self.checker("verifier"), self.web)
+        return Verifier(self.checker("verifier"), self.web, self.journal)
 
     @cached_property
     def reviewer(self) -> Reviewer:

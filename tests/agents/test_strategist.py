@@ -37,7 +37,7 @@ def record(assessment=CORE, **work):
 records = st.builds(
     record,
     st.builds(
-        Assessment, reason=st.just("r"), **{name: ... for name in ("rigour", "primary", "opposing")}
+        Assessment, reason=st.just("r"), **dict.fromkeys(("rigour", "primary", "opposing"), ...)
     ),
     year=st.sampled_from([None, 1990, 2016, 2025]),
     peer_reviewed=st.sampled_from([None, True, False]),

@@ -95,11 +95,12 @@ def extract(prompt):
 
 
 def check(prompt):
-    """It accepts whatever reaches it, so that a test sees what the rules alone catch."""
+    """It accepts all but the checker's control claims, so that a test sees what the rules catch."""
+    claims = enumerate(tagged(prompt, "claim"), 1)
     return {
         "rulings": [
-            {"claim": n, "verdict": "supported", "passage": 1}
-            for n, _ in enumerate(tagged(prompt, "claim"), 1)
+            {"claim": n, "verdict": "unsupported" if "night nurses" in text else "supported"}
+            for n, text in claims
         ]
     }
 

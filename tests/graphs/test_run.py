@@ -307,3 +307,14 @@ def test_bad_input_names_its_cause_and_leaves_no_folder(cli, arguments, message)
 def test_a_german_report_has_german_fixed_text(research, out):
     research("--language", "de")
     assert "## Überblick" in out("report.md") and "## Quellen" in out("report.md")
+
+
+def test_a_judge_that_accepts_anything_is_exposed(models, research, cli):
+    assert not any("planted" in notice for notice in research().data["notices"])
+    models.script["ClaimRulings"] = lambda prompt: {
+        "rulings": [each | {"verdict": "supported"} for each in script.check(prompt)["rulings"]]
+    }
+    assert (
+        "planted to test it"
+        in cli("run", QUESTION, "--corpus", LIBRARY, "--corpus-only").data["notices"][-2]
+    )

@@ -6,8 +6,16 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from tools.claims.rules import apply_rules
-from tools.records.claim import Claim, Ruling
+from tools.records.claim import Claim, Passage, Ruling
 from tools.storage import Store, fingerprint
+
+_CONTROL_PASSAGE = (
+    "Among night nurses, short naps were associated with less fatigue at the end of a shift."
+)
+_CONTROL_CLAIMS = (
+    "Fatigue among night nurses can be relieved by breathing exercises and a diet rich in fish.",
+    "Research has identified low pay and long commutes as sources of fatigue among night nurses.",
+)
 
 
 class ClaimJudge(Protocol):
@@ -38,6 +46,15 @@ class ClaimChecker:
             ruling or judged.get(claim, unchecked)
             for claim, ruling in zip(claims, ruled, strict=True)
         ]
+
+    async def is_gullible(self) -> bool:
+        """Whether the judge accepts a claim that its passage plainly does not make."""
+        controls = [
+            Claim(text=text, passages=(Passage(text=_CONTROL_PASSAGE),)) for text in _CONTROL_CLAIMS
+        ]
+        return any(
+            ruling.verdict == "supported" for ruling in (await self.judged(controls)).values()
+        )
 
     async def judged(self, claims: list[Claim]) -> dict[Claim, Ruling]:
         """The judge's rulings alone, for the claims on which it gave one."""

@@ -179,7 +179,7 @@ def _same(a: _Key, b: _Key) -> bool:
             and len(shorter) >= 40
         )
     if year is False:
-        return bool(authors and (venue or volume or page or venue is None and len(shorter) >= 40))
+        return bool(authors and (venue or volume or page or (venue is None and len(shorter) >= 40)))
     return (
         len(shorter) >= 30
         or bool(authors and year)

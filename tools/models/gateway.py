@@ -184,7 +184,7 @@ class Gateway:
         hint = ""
         for tries_left in reversed(range(_TRIES_FOR_A_USABLE_REPLY)):
             try:
-                return await self._call(role, (system, user + hint), reply, key, share)
+                return await self._call(role, (system + hint, user), reply, key, share)
             except Unusable as error:
                 if isinstance(error, TooBig) and can_split:
                     await self.store.put("calls", key, {"too_big": str(error)})

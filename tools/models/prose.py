@@ -13,7 +13,9 @@ _OWN_CITATION = re.compile(r"\s*[\[(](?:(?:[Ff]acts? ?|[FS]|#)\d+[,;\s]*(?:\d+[,
 
 
 def prose(text: str) -> str:
-    text = _ADDRESS.sub("", _LINK.sub(r"\1", text))
+    text = _ADDRESS.sub(
+        "", _LINK.sub(r"\1", text.partition("\\n")[0])
+    )  # After an escaped line break comes prompt.
     text = without_citations(_OWN_CITATION.sub("", text))
     return " ".join(text.replace("**", "").encode(errors="ignore").decode().split()).lstrip("#• ")
 

@@ -170,7 +170,7 @@ class Layout:
             return False
         if kind == "heading":
             whole = letters("".join(each.text for each in run)) in self._pdf.outline
-            begins = _NUMBERED.match(line.text) or part_of(last.text) and len(last.text) < 30
+            begins = _NUMBERED.match(line.text) or (part_of(last.text) and len(last.text) < 30)
             return line.font == last.font and not whole and not begins
         if not _ENDED.search(last.text) and (self._is_full(last) or line.text[0].islower()):
             return True
@@ -213,7 +213,7 @@ class Layout:
         rows: list[list[Line]] = []
         for line in lines:
             wrapped = rows and (
-                line.text[0].islower() or rows[-1][-1].text[-1].isdigit() and line is lines[1]
+                line.text[0].islower() or (rows[-1][-1].text[-1].isdigit() and line is lines[1])
             )
             if wrapped and not re.search(r"\d \S*\d", line.text):
                 rows[-1].append(line)

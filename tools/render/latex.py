@@ -19,7 +19,7 @@ _SECTIONS = {2: "section", 3: "subsection"}
 # The default font has no Greek letters or mathematical signs, and would drop them silently.
 _SYMBOLS = {
     **dict(zip("αβγδεηθκλμπρστφχω", "alpha beta gamma delta epsilon eta theta kappa lambda mu pi rho sigma tau phi chi omega".split(), strict=True)),
-    **{"Δ": "Delta", "∆": "Delta", "Σ": "Sigma", "Ω": "Omega", "≤": "leq", "≥": "geq", "≈": "approx", "∼": "sim"},
+    "Δ": "Delta", "∆": "Delta", "Σ": "Sigma", "Ω": "Omega", "≤": "leq", "≥": "geq", "≈": "approx", "∼": "sim",
 }  # fmt: skip
 
 

@@ -1,0 +1,1 @@
+"""A run's files: writing them, opening them again, and auditing them."""
