@@ -23,7 +23,10 @@ from tools.records.request import Request
 from tools.settings import load_settings
 from tools.storage import MemoryStore
 
-OPPOSITES = "higher lower|increased decreased|positively negatively|positive negative|more less|greater smaller|stronger weaker|younger older"
+OPPOSITES = (
+    "higher lower|increased decreased|positively negatively|positive negative|more less|greater"
+    " smaller|stronger weaker|younger older"
+)
 
 
 def lines(path):
@@ -115,7 +118,9 @@ def tamperings(sentence, dice):
         place = dice.choice([n for n in range(*found.span()) if sentence[n].isdigit()])
         yield (
             "figure changed",
-            f"{sentence[:place]}{(int(sentence[place]) + dice.randint(1, 9)) % 10}{sentence[place + 1 :]}",
+            sentence[:place]
+            + str((int(sentence[place]) + dice.randint(1, 9)) % 10)
+            + sentence[place + 1 :],
         )
     swaps = {a: b for pair in OPPOSITES.split("|") for a, b in (pair.split(), pair.split()[::-1])}
     if found := re.search(rf"\b({'|'.join(swaps)})\b", sentence):
@@ -130,7 +135,10 @@ def tamperings(sentence, dice):
 
 
 def tampering(data):
-    """Sentences come from the JATS. They are checked against the PDF, by retrieval, with no judge."""
+    """Sentences come from the JATS.
+
+    They are checked against the PDF, by retrieval, with no judge.
+    """
     folder, dice = data / "papers/climate_anxiety", random.Random(0)
     paths = sorted((folder / "pdf").glob("*.pdf"))
     sources = [Retriever(read_document(path.read_bytes())) for path in paths]

@@ -61,9 +61,9 @@ def screening(prompt):
         "judgements": [
             each
             | {
-                "relevance": "core"
-                if re.search("(?i)climate|eco.(emo|anx)", text[:300])
-                else "none"
+                "relevance": (
+                    "core" if re.search("(?i)climate|eco.(emo|anx)", text[:300]) else "none"
+                )
             }
             for each, text in judgements
         ]
@@ -223,10 +223,12 @@ def time_beside(data, scratch, their_python):
     finished, models = run(data, scratch, "timed", ["--depth", "1"], delay=SECONDS_PER_CALL)
     length, span = chain(models.calls), models.calls[-1].at + SECONDS_PER_CALL - models.calls[0].at
     print(
-        f"Chain: {length} calls ({', '.join(dict.fromkeys(asked(call).task for call in models.calls))})"
+        f"Chain: {length} calls"
+        f" ({', '.join(dict.fromkeys(asked(call).task for call in models.calls))})"
     )
     print(
-        f"First call to last reply: {span:.1f} s, {span / length / SECONDS_PER_CALL:.2f} times the chain\n"
+        f"First call to last reply: {span:.1f} s, {span / length / SECONDS_PER_CALL:.2f} times the"
+        " chain\n"
     )
     rows = [
         [

@@ -43,11 +43,18 @@ def main():
         )
         ours, work = squeeze(document.text), document.work
         names = [[squeeze(a.given + a.family) for a in each.authors] for each in (work, truth)]
-        rows.append([
-            paper["pmcid"], len(wanted), sum(s in ours for s in wanted), sum(s in plain for s in wanted),
-            squeeze(work.title) == squeeze(paper["title"]), work.doi == paper["doi"].lower(),
-            names[0] == names[1], work.year == truth.year,
-        ])  # fmt: skip
+        rows.append(
+            [
+                paper["pmcid"],
+                len(wanted),
+                sum(s in ours for s in wanted),
+                sum(s in plain for s in wanted),
+                squeeze(work.title) == squeeze(paper["title"]),
+                work.doi == paper["doi"].lower(),
+                names[0] == names[1],
+                work.year == truth.year,
+            ]
+        )
     table(
         ["Paper", "Sentences", "Found", "Plain pypdfium2", "Title", "DOI", "Authors", "Year"], rows
     )

@@ -165,7 +165,10 @@ def verify(draft: str | Path, **options: Unpack[VerifyOptions]) -> Verification:
 
 
 def research_tool(**options: Unpack[RunOptions]) -> BaseTool:
-    """A LangChain tool. Its caller gives only the question. `out` is the parent of the runs' folders."""
+    """A LangChain tool.
+
+    Its caller gives only the question. `out` is the parent of the runs' folders.
+    """
     parent = Path(options.pop("out", "runs"))
 
     async def research(question: str) -> str:
@@ -178,7 +181,10 @@ def research_tool(**options: Unpack[RunOptions]) -> BaseTool:
     def research_and_wait(question: str) -> str:
         return _wait_for(research(question))
 
-    description = "Research a question, and return a report whose every factual sentence is checked against a cited source. It takes minutes."
+    description = (
+        "Research a question, and return a report whose every factual sentence is checked against a"
+        " cited source. It takes minutes."
+    )
     return StructuredTool.from_function(
         research_and_wait, research, "research", description, handle_tool_error=True
     )

@@ -71,7 +71,8 @@ def wire_chat(host: Host, defaults: dict[str, Any] | None = None) -> StateGraph[
         try:
             if not (stored := await RunFiles(store).get(REPORT_DATA)):
                 raise BadInput(
-                    f"The evidence of the last run is no longer stored. Ask again with {NEW_QUESTION}."
+                    "The evidence of the last run is no longer stored. Ask again with"
+                    f" {NEW_QUESTION}."
                 )
             report = Report.model_validate_json(stored)
             team = await Team.assemble(
@@ -86,7 +87,8 @@ def wire_chat(host: Host, defaults: dict[str, Any] | None = None) -> StateGraph[
         if not sentences:
             text = say(
                 report.draft.language,
-                "The evidence of this run does not cover that. To research it, begin with {command}.",
+                "The evidence of this run does not cover that. To research it, begin with"
+                " {command}.",
                 command=NEW_QUESTION,
             )
             return {"messages": [AIMessage(text)]}

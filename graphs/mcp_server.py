@@ -94,7 +94,9 @@ class Desk:
         return self._launch(folder, await asyncio.to_thread(Order.of, folder))
 
     async def research_status(self, run_id: str, wait_seconds: float = 0) -> Reply:
-        """Say how a run or a check stands, after waiting up to wait_seconds (45 at most) for its end."""
+        """Say how a run or a check stands, after waiting up to wait_seconds (45 at most) for
+        its end.
+        """
         if job := self._jobs.get(run_id):
             await asyncio.wait([job.task], timeout=max(0, min(wait_seconds, _LONGEST_WAIT)))
             if not job.task.done():
@@ -135,7 +137,8 @@ class Desk:
         status = await self.research_status(run_id)
         if status["state"] != "finished":
             raise BadInput(
-                f"The run has no report: it is {status['state']}. {status.get('message', 'Poll research_status.')}"
+                f"The run has no report: it is {status['state']}."
+                f" {status.get('message', 'Poll research_status.')}"
             )
         return (
             status
@@ -158,9 +161,9 @@ class Desk:
         corpus_only: bool = False,
         question: str | None = None,
     ) -> Reply:
-        """Check which sentences of a report its cited sources support. Give its Markdown text, or a path.
+        """Check which sentences of a report its cited sources support.
 
-        If the state is still "running", poll research_status with the run_id.
+        Give its Markdown text, or a path. If the state is still "running", poll research_status.
         """
         if bool(text) == bool(path):
             raise BadInput("Give either the report's text or its path.")
@@ -185,7 +188,9 @@ class Desk:
         return await self.research_status(run_id, 20)
 
     async def find_evidence(self, run_id: str, sentence: str) -> Reply:
-        """Look up a sentence of a finished report: its verdict, and each quote with its source and page."""
+        """Look up a sentence of a finished report: its verdict, and each quote with its
+        source and page.
+        """
         evidence = await asyncio.to_thread(
             open_stored, self._folder(run_id), EVIDENCE_FILE, EvidenceFile
         )

@@ -114,7 +114,10 @@ async def verify_text(
             "No link, DOI or retraction was checked, since only the corpus was used."
         )
     helpful = advice(verification, had)
-    headline = f"{verification_report.verdict_counts(verification)} “Supported” means that the source says so, not that it is true. {helpful}"
+    headline = (
+        f"{verification_report.verdict_counts(verification)} “Supported” means that the source says"
+        f" so, not that it is true. {helpful}"
+    )
     return Check(
         name,
         verification,

@@ -19,8 +19,9 @@ def papers(count=12):
         Paper(
             n + 1,
             f"Street trees and summer heat in {_PLACES[n % 12]}town, ward {n + 1}",
-            f"We measured {20 + n} streets. In {_PLACES[n % 12]}town, street trees reduced summer heat by {n + 2}% "
-            f"under {_PLACES[(n + 5) % 12].lower()} crowns. Watering helped street trees to keep cooling, and improved survival by {n + 30}%.",
+            f"We measured {20 + n} streets. In {_PLACES[n % 12]}town, street trees reduced summer"
+            f" heat by {n + 2}% under {_PLACES[(n + 5) % 12].lower()} crowns. Watering helped"
+            f" street trees to keep cooling, and improved survival by {n + 30}%.",
             authors=(f"Ada {_PLACES[n % 12]}son",),
         )
         for n in range(count)
@@ -42,7 +43,8 @@ def pdf(pages):
             stream += f"BT /F1 {size} Tf 72 {place[0] if place else y} Td ({escaped}) Tj ET\n"
         objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}endstream")
         objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F1 3 0 R>>>>/Contents {len(objects)} 0 R>>"
+            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F1 3 0"
+            f" R>>>>/Contents {len(objects)} 0 R>>"
         )
     kids = " ".join(f"{5 + 2 * n} 0 R" for n in range(len(pages)))
     objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"

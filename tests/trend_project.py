@@ -43,7 +43,10 @@ _TEXT = {
     },
     "de": {
         "summary": "Zusammenfassung",
-        "opening": "Die Kräfte wirken zusammen, weil sie auf den gleichen Daten beruhen und nicht zu trennen sind.",
+        "opening": (
+            "Die Kräfte wirken zusammen, weil sie auf den gleichen Daten beruhen und nicht zu"
+            " trennen sind."
+        ),
         "dimensions": [
             "Externe Effekte",
             "Digitale Wertetreiber",
@@ -165,9 +168,11 @@ def _without_section(report, heading):
 def _without_figures(report, text):
     head, rest = report.split("## 2. ")
     lines = [
-        line
-        if line.startswith(("#", "1. "))
-        else re.sub(r"(?<![/\w])(?<!Source )\d[\d.,]*", "", line)
+        (
+            line
+            if line.startswith(("#", "1. "))
+            else re.sub(r"(?<![/\w])(?<!Source )\d[\d.,]*", "", line)
+        )
         for line in rest.split("\n")
     ]
     return head + "## 2. " + "\n".join(lines)
@@ -176,9 +181,11 @@ def _without_figures(report, text):
 FAULTS = {
     "missing_theme": lambda report, text: _without_section(report, r"2\. "),
     "missing_summary": lambda report, text: _without_section(report, text["summary"]),
-    "forcing_function_conflict": lambda report, text: report.replace(
-        "2 August 2027", "2 August 2028"
-    ).replace("2. August 2027", "2. August 2028"),
+    "forcing_function_conflict": (
+        lambda report, text: report.replace("2 August 2027", "2 August 2028").replace(
+            "2. August 2027", "2. August 2028"
+        )
+    ),
     "duplicate_evidence": lambda report, text: report.replace(text["change"][2], text["change"][0]),
     "conflicting_numbers": lambda report, text: report.replace(
         text["change"][2], text["change"][0].replace("23", "37")

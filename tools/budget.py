@@ -55,7 +55,10 @@ class Meter:
 
     @asynccontextmanager
     async def hold(self, worst_case: Spend, share: float = 1) -> AsyncIterator[None]:
-        """Set a call's worst case aside while it runs. Calls under way may yet leave room for it."""
+        """Set a call's worst case aside while it runs.
+
+        Calls under way may yet leave room for it.
+        """
         async with self._changed:
             while self._broken_by(
                 reduce(Spend.plus, self._held, worst_case.plus(self.usage)), 1

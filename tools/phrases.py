@@ -71,7 +71,9 @@ _GERMAN = {
     "low": "niedrig",
     "Against this:": "Dagegen:",
     "(Similar wording in {sources}.)": "(Ähnlich in {sources}.)",
-    "Whether the sources disagree was not assessed.": "Ob sich die Quellen widersprechen, wurde nicht geprüft.",
+    "Whether the sources disagree was not assessed.": (
+        "Ob sich die Quellen widersprechen, wurde nicht geprüft."
+    ),
     "No disagreement between sources was found.": "Kein Widerspruch zwischen Quellen gefunden.",
     "Reported by {count} independent sources, of the {total} that gave evidence.": (
         "Berichtet von {count} unabhängigen Quellen; {total} lieferten Belege."
@@ -154,7 +156,9 @@ _GERMAN = {
     "{share:.0%} of the available text was read, chosen by relevance.": (
         "{share:.0%} des verfügbaren Textes wurden gelesen, ausgewählt nach Relevanz."
     ),
-    "{count} sources could be read only as abstracts.": "{count} Quellen lagen nur als Abstract vor.",
+    "{count} sources could be read only as abstracts.": (
+        "{count} Quellen lagen nur als Abstract vor."
+    ),
     "{supported} of {total} claims are supported by the passage that they cite.": (
         "{supported} von {total} Aussagen sind durch die zitierte Textstelle belegt."
     ),

@@ -50,7 +50,8 @@ def read_table(
                 continue
             if any(cell.strip() for cell in cells[len(heads) :]):
                 raise BadInput(
-                    f"row {number} has more cells than the header; put quotes around cells that hold the delimiter"
+                    f"row {number} has more cells than the header; put quotes around cells that"
+                    " hold the delimiter"
                 )
             pairs = reversed(list(zip(heads, cells, strict=False)))
             rows.append((number, {head: _unguarded(cell) for head, cell in pairs if head}))

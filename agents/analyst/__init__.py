@@ -100,7 +100,10 @@ def _confidence(independent: int, facts: Sequence[Fact], disputed: bool) -> Leve
 
 
 def _disputes(comparison: Comparison) -> Iterator[Gap]:
-    """Those between different sources. One question's disputes share an id, and are pursued as one."""
+    """Those between different sources.
+
+    One question's disputes share an id, and are pursued as one.
+    """
     seen: set[str] = set()
     for first, second in comparison.disagreements:
         second = [
@@ -114,7 +117,9 @@ def _disputes(comparison: Comparison) -> Iterator[Gap]:
                 question_id=question_id,
                 kind="disagreement",
                 priority="high",
-                description=f"Sources disagree: “{first[0].statement}” against “{second[0].statement}”",
+                description=(
+                    f"Sources disagree: “{first[0].statement}” against “{second[0].statement}”"
+                ),
                 sides=tuple(tuple(fact.id for fact in side) for side in (first, second)),
             )
 

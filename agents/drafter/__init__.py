@@ -13,4 +13,6 @@ class Drafter(Protocol):
     async def revise(
         self, material: Material, draft: Draft, feedback: Sequence[Feedback], revision: int
     ) -> Draft:
-        """Rewrite only what was faulted: the sentences that failed, and the sections in `feedback`."""
+        """Rewrite only what was faulted: the sentences that failed, and the sections in
+        `feedback`.
+        """

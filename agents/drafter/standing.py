@@ -9,7 +9,9 @@ MOST_PATTERNS = 6
 
 
 def standing(material: Material, quotes_only: bool) -> Section:
-    """A digest has no sentence of its own for a pattern, and shows patterns beside its quotations."""
+    """A digest has no sentence of its own for a pattern, and shows patterns beside its
+    quotations.
+    """
     analysis, say = material.analysis, material.say
     disputes = [_dispute(material, gap.sides, quotes_only) for gap in analysis.gaps if gap.sides]
     unassessed = _note(say("Whether the sources disagree was not assessed."))

@@ -14,15 +14,18 @@ from tools.records.outlook import DIMENSIONS, InvestmentTheme, Trend
 
 MONTHS_TO_STEPS = {"act": (3, 6, 12), "plan": (6, 12, 24), "observe": (12, 24, 36)}
 _LOSS = re.compile(
-    r"\b(fines?|penalt\w+|los[set]\w*|damage\w*|outages?|downtime|forgo\w*|breach\w*|bußgeld\w*|straf\w+|verlust\w*|schäden|schaden|ausfall\w*)\b",
+    r"\b(fines?|penalt\w+|los[set]\w*|damage\w*|outages?|downtime|forgo\w*|breach\w*|bußgeld\w*|"
+    r"straf\w+|verlust\w*|schäden|schaden|ausfall\w*)\b",
     re.I,
 )
 _DEADLINE = re.compile(
-    r"\b(deadline|must|requires?|mandat\w+|applies|force|expires?|from|by|frist|müssen|muss|gilt|ab|bis)\b",
+    r"\b(deadline|must|requires?|mandat\w+|applies|force|expires?|from|by|frist|müssen|muss|"
+    r"gilt|ab|bis)\b",
     re.I,
 )
 _CAPABILITY = re.compile(
-    r"\b(pilot\w*|deploy\w*|install\w*|adopt\w*|cut|reduced|saved|improved|using|senkte\w*|sparte\w*|einsatz)\b",
+    r"\b(pilot\w*|deploy\w*|install\w*|adopt\w*|cut|reduced|saved|improved|using|senkte\w*|"
+    r"sparte\w*|einsatz)\b",
     re.I,
 )
 

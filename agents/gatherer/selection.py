@@ -53,7 +53,9 @@ def select(
     read: Reading | None,
     tokens: int,
 ) -> Excerpt:
-    """First the abstract and how the study was done, then the likeliest findings on the questions."""
+    """First the abstract and how the study was done, then the likeliest findings on the
+    questions.
+    """
     done = set(read.spans if read else ())
     unread = [n for n in document.citable() if n not in done]
     texts = {n: document.quote(document.spans[n]) for n in unread}

@@ -18,8 +18,11 @@ def present(
 ) -> str:
     lines = [
         f"Iteration {iteration.number}/{MOST_ITERATIONS}, depth {depth}",
-        f"High-priority gaps: {len(urgent_gaps(analysis, plan))}. Incomplete patterns: {len(incomplete_patterns(analysis))}. "
-        f"Unanswered questions: {sum(gap.kind == 'unanswered' for gap in analysis.gaps)}.",
+        (
+            f"High-priority gaps: {len(urgent_gaps(analysis, plan))}. Incomplete patterns:"
+            f" {len(incomplete_patterns(analysis))}. Unanswered questions:"
+            f" {sum(gap.kind == 'unanswered' for gap in analysis.gaps)}."
+        ),
         f"Decision: {iteration.decision}, because {iteration.reason}.",
     ]
     if derived:

@@ -26,15 +26,39 @@ from tools.records.request import Request
 MOST_INVESTMENT_THEMES = 5
 ACT_WITHIN, PLAN_WITHIN = 2, 5
 _ASKED = (
-    ("externe-effekte", "Which regulation, market shifts and other outside forces bear on {subject}?",
-     "regulation law directive deadline penalty fine demand price market Gesetz Verordnung Frist Bußgeld Nachfrage"),
-    ("digitale-wertetreiber", "Which digital technologies create value for {subject}, at what cost and return?",
-     "automation analytics efficiency saving cost customer pilot cut reduced Automatisierung Effizienz Kosten Kunden senkte"),
-    ("neue-horizonte", "Which new business models and markets are opening for {subject}?",
-     "revenue model subscription service partnership growth offering Umsatz Geschäftsmodell Erlöse Wachstum"),
-    ("digitales-fundament", "Which data, security, infrastructure and skills are needed for {subject}?",
-     "data platform security legacy cloud skills staff training infrastructure Daten Sicherheit Fachkräfte Altsysteme"),
-)  # fmt: skip
+    (
+        "externe-effekte",
+        "Which regulation, market shifts and other outside forces bear on {subject}?",
+        (
+            "regulation law directive deadline penalty fine demand price market Gesetz Verordnung"
+            " Frist Bußgeld Nachfrage"
+        ),
+    ),
+    (
+        "digitale-wertetreiber",
+        "Which digital technologies create value for {subject}, at what cost and return?",
+        (
+            "automation analytics efficiency saving cost customer pilot cut reduced Automatisierung"
+            " Effizienz Kosten Kunden senkte"
+        ),
+    ),
+    (
+        "neue-horizonte",
+        "Which new business models and markets are opening for {subject}?",
+        (
+            "revenue model subscription service partnership growth offering Umsatz Geschäftsmodell"
+            " Erlöse Wachstum"
+        ),
+    ),
+    (
+        "digitales-fundament",
+        "Which data, security, infrastructure and skills are needed for {subject}?",
+        (
+            "data platform security legacy cloud skills staff training infrastructure Daten"
+            " Sicherheit Fachkräfte Altsysteme"
+        ),
+    ),
+)
 
 
 class TrendPlanner:
@@ -116,7 +140,10 @@ def score(facts: Sequence[Fact], ledger: Ledger, year: int) -> float:
 
 
 def horizon_of(facts: Sequence[Fact], year: int) -> Horizon:
-    """By the earliest date that the evidence names. What it reports with no date is already here."""
+    """By the earliest date that the evidence names.
+
+    What it reports with no date is already here.
+    """
     earliest = min(
         (figure.date[0] for fact in facts for figure in figures(fact.quote) if figure.date),
         default=year,

@@ -16,16 +16,20 @@ from tools.records.review import ReviewIssue
 
 HIGH_SCORE = 0.75
 _ACKNOWLEDGED = re.compile(
-    r"\b(as (noted|shown|discussed|mentioned)|see (theme|section|above)|theme \d|wie (bereits |oben )?(erwähnt|gezeigt|beschrieben)|siehe|vgl|thema \d)",
+    r"\b(as (noted|shown|discussed|mentioned)|see (theme|section|above)|theme \d|wie (bereits |"
+    r"oben )?(erwähnt|gezeigt|beschrieben)|siehe|vgl|thema \d)",
     re.I,
 )
 _INACTION = re.compile(
-    r"inaction|not act|doing nothing|do nothing|delay|waiting|status quo|fail\w* to|without (?:this |the )?(?:act|invest)|fines?\b|penalt|"
-    r"nicht-?handeln|nicht (zu )?handel|nichtstun|untätig|abwarten|verzöger|zögern|ohne (?:diese )?(?:invest|maßnahm)|bußgeld|strafzahlung",
+    r"inaction|not act|doing nothing|do nothing|delay|waiting|status quo|fail\w* to|"
+    r"without (?:this |the )?(?:act|invest)|fines?\b|penalt|nicht-?handeln|nicht (zu )?handel|"
+    r"nichtstun|untätig|abwarten|verzöger|zögern|ohne (?:diese )?(?:invest|maßnahm)|bußgeld|"
+    r"strafzahlung",
     re.I,
 )
 _ACTION = re.compile(
-    r"invest|(?<!not )\bacting|cost of action|implement|capex|budget|rollout|programme?\b|\bROI\b|payback|(?<!nicht )\bhandeln|umsetzung|einführung|amortis",
+    r"invest|(?<!not )\bacting|cost of action|implement|capex|budget|rollout|programme?\b|"
+    r"\bROI\b|payback|(?<!nicht )\bhandeln|umsetzung|einführung|amortis",
     re.I,
 )
 
@@ -105,7 +109,10 @@ def _statistics(themes: list[Chapter]) -> Iterator[ReviewIssue]:
                 values = {figure.readings for figure in same}
                 if alike and not values & reported:
                     reported |= values
-                    details = f"“{same[-1].text}” is used in both “{first.name}” and “{second.name}”: “{b.text[:160]}”"
+                    details = (
+                        f"“{same[-1].text}” is used in both “{first.name}” and “{second.name}”:"
+                        f" “{b.text[:160]}”"
+                    )
                     yield issue(
                         "duplicate_evidence",
                         f"{pair} {same[-1].text}",
@@ -126,7 +133,10 @@ def _statistics(themes: list[Chapter]) -> Iterator[ReviewIssue]:
                         and y.text not in reported
                     ):
                         reported.add(y.text)
-                        details = f"“{first.name}” gives {x.text} and “{second.name}” gives {y.text} for the same thing: “{b.text[:160]}”"
+                        details = (
+                            f"“{first.name}” gives {x.text} and “{second.name}” gives {y.text} for"
+                            f" the same thing: “{b.text[:160]}”"
+                        )
                         yield issue(
                             "conflicting_numbers",
                             f"{pair} {min(a_words & b_words)}",
@@ -158,7 +168,8 @@ def _deadlines(themes: list[Chapter]) -> Iterator[ReviewIssue]:
         yield issue(
             "forcing_function_conflict",
             first.regulation,
-            f"One deadline of {first.regulation} is given as both {first.date.text} and {second.date.text}",
+            f"One deadline of {first.regulation} is given as both {first.date.text} and"
+            f" {second.date.text}",
             f"{first.line.where}; {second.line.where}",
             f"Give the same date for that deadline of {first.regulation} in every theme.",
             critical=True,
@@ -238,7 +249,8 @@ def _portfolio(dossier: Dossier) -> Iterator[ReviewIssue]:
         yield issue(
             "missing_portfolio_reference",
             "",
-            f"{len(without)} of {len(dossier.themes)} themes name no product or feature from the portfolio",
+            f"{len(without)} of {len(dossier.themes)} themes name no product or feature from the"
+            " portfolio",
             "; ".join(theme.where for theme in without),
             "Name the portfolio's products that fit each theme.",
             sections=tuple(each for theme in without for each in theme.section("you")),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from agents.reviewer.dossier import Chapter, Line
 from tools.claims.figures import Figure, figures
@@ -18,17 +18,21 @@ _ALIASES = {
 _REGULATION = re.compile(
     "|".join(f"(?:{pattern})" for pattern in _ALIASES.values())
     + r"|\b(?:CSRD|CSDDD|CBAM|DORA|EnWG|GEG|EEG|LkSG|MiCA|eIDAS)\b"
-    r"|(?:(?!The |Der |Die |Das |Under |From |By )[A-Z][\w-]+ ){1,4}(?:Act|Directive|Regulation|Ordinance)\b"
-    r"|\b[A-ZÄÖÜ][\w-]{2,}(?:[gG]esetz|[vV]erordnung|[rR]ichtlinie)"
+    r"|(?:(?!The |Der |Die |Das |Under |From |By )[A-Z][\w-]+ ){1,4}(?:Act|Directive|Regulation|"
+    r"Ordinance)\b|\b[A-ZÄÖÜ][\w-]{2,}(?:[gG]esetz|[vV]erordnung|[rR]ichtlinie)"
 )
 _BEFORE_A_DEADLINE = re.compile(
-    r"\b(?:from|by|on|in|until|before|since|starting|effective|deadline(?: is| of)?|is|ab|bis|am|im|zum|seit|frist|der|dem|end of|ende|Q\d):?\s+$",
+    r"\b(?:from|by|on|in|until|before|since|starting|effective|deadline(?: is| of)?|is|ab|bis|"
+    r"am|im|zum|seit|frist|der|dem|end of|ende|Q\d):?\s+$",
     re.I,
 )
 _CLAUSE = re.compile(r";|, (?:while|whereas|während|wobei)\b")
 # One regulation has many deadlines. These words tell the common ones apart.
 _MILESTONES = {
-    "adoption": r"entered into force|came into force|adopted|proposed|passed|\btrat\b|getreten|verabschiedet|vorgeschlagen",
+    "adoption": (
+        r"entered into force|came into force|adopted|proposed|passed|\btrat\b|getreten|"
+        r"verabschiedet|vorgeschlagen"
+    ),
     "high risk": r"high.risk|hochrisiko",
     "bans": r"prohibit|\bbans?\b|banned|verbot",
     "general purpose": r"general.purpose|GPAI|allzweck|allgemeinem verwendungszweck",
@@ -40,11 +44,14 @@ _MILESTONES = {
     "audits": r"audit|certif|zertifi",
 }
 _GENERAL = frozenset(
-    terms("""apply applies applicable take takes effect enters force enforcement full fully deadline comply compliance
-    obligations requirements rules duties binding becomes mandatory EU starting companies operators utilities most
-    gilt gelten tritt kraft ab am zum frist pflichten anforderungen vollständig greift greifen meisten verbindlich
-    unternehmen betreiber versorger müssen muss erfüllen""")
-)  # fmt: skip
+    terms(
+        """apply applies applicable take takes effect enters force enforcement full fully
+        deadline comply compliance obligations requirements rules duties binding becomes
+        mandatory EU starting companies operators utilities most gilt gelten tritt kraft ab am
+        zum frist pflichten anforderungen vollständig greift greifen meisten verbindlich
+        unternehmen betreiber versorger müssen muss erfüllen"""
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +85,7 @@ def deadlines(line: Line) -> Iterator[Deadline]:
         ]
         # Each date owns the words up to the comma or "and" that parts it from the next.
         cuts = [0]
-        for first, second in zip(dates, dates[1:], strict=False):
+        for first, second in pairwise(dates):
             gap = re.compile(r",| and | und ").search(clause, first.end, second.start)
             cuts.append(gap.start() if gap else first.end)
         for date, start, end in zip(

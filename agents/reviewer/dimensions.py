@@ -18,12 +18,14 @@ MOST_FROM_ONE_SOURCE = 2
 MOST_FROM_ONE_PUBLISHER = 0.30
 _SOURCE_KINDS = ("institutional", "consulting", "academic", "media")
 _CONNECTS = re.compile(
-    r"\b(together|converg\w+|across|because|therefore|while|whereas|combined|common|reinforc\w+|but|although|"
-    r"gleichzeitig|zusammen|konverg\w+|weil|daher|deshalb|während|zugleich|gemeinsam)\b",
+    r"\b(together|converg\w+|across|because|therefore|while|whereas|combined|common|reinforc\w+|"
+    r"but|although|gleichzeitig|zusammen|konverg\w+|weil|daher|deshalb|während|zugleich|"
+    r"gemeinsam)\b",
     re.I,
 )
 _VAGUE = re.compile(
-    r"digital\w* (transformation|solutions?|lösungen)|digitali[sz]\w+|innovat\w+|modern\w+|holistic|ganzheitlich\w*",
+    r"digital\w* (transformation|solutions?|lösungen)|digitali[sz]\w+|innovat\w+|modern\w+|"
+    r"holistic|ganzheitlich\w*",
     re.I,
 )
 _NEXT_STUDY = re.compile(

@@ -17,7 +17,10 @@ _LABELS = {
     "now": r"why now|warum jetzt",
     "you": r"why (you|us)|warum (sie|wir)",
     "pay": r"why pay|business impact|geschäftliche auswirkung|warum (zahlen|investieren)",
-    "next": r"next steps|nächste schritte|strategic actions|strategische maßnahmen|recommendations|handlungsempfehlung",
+    "next": (
+        r"next steps|nächste schritte|strategic actions|strategische maßnahmen|recommendations|"
+        r"handlungsempfehlung"
+    ),
     "solutions": r"solution|lösung",
 }
 

@@ -27,11 +27,13 @@ VALUE_MODEL = "tips-value-model.json"
 SCOUT = ".metadata/trend-scout-output.json"
 PORTFOLIO = "portfolio-context.json"
 _SUMMARY = re.compile(
-    r"(executive|management) summary|^(summary|\w*zusammenfassung|kurzfassung)|^(überblick|overview)$",
+    r"(executive|management) summary|^(summary|\w*zusammenfassung|kurzfassung)|^(überblick|"
+    r"overview)$",
     re.I,
 )
 _REGISTRY = re.compile(
-    r"quellenregister|claims? registry|(references|sources|quellen(verzeichnis)?|about this report|über diesen bericht)$",
+    r"quellenregister|claims? registry|(references|sources|quellen(verzeichnis)?|"
+    r"about this report|über diesen bericht)$",
     re.I,
 )
 _DIMENSIONS = {
@@ -167,9 +169,11 @@ def read_project(folder: Path, report: Path | None, language: str | None) -> Dos
             )
             for c in scouted
         ],
-        products=[product.name for product in read_portfolio(folder / PORTFOLIO)]
-        if (folder / PORTFOLIO).is_file()
-        else [],
+        products=(
+            [product.name for product in read_portfolio(folder / PORTFOLIO)]
+            if (folder / PORTFOLIO).is_file()
+            else []
+        ),
     )
 
 
@@ -245,7 +249,8 @@ def _lines(node: SyntaxTreeNode, where: str) -> Iterator[Line]:
     def flatten(each: SyntaxTreeNode) -> str:
         if each.type == "link":
             links.append(str(each.attrs["href"]))
-            # A label such as "IEA 2026" is the citation's, but a figure that is linked is the text's.
+            # A label such as "IEA 2026" is the citation's, but a figure that is linked is the
+            # text's.
             return (
                 plain(each)
                 if has_figure(plain(each)) and not plain(each).startswith("http")
@@ -262,9 +267,11 @@ def _lines(node: SyntaxTreeNode, where: str) -> Iterator[Line]:
     for start, end in sentence_spans(text):
         cited = [next(addresses) for _ in range(text.count(_LINK, start, end))]
         citations = tuple(
-            Citation(url, publisher_of(url), kind_of_publisher(url))
-            if "://" in url
-            else Citation(url, url, "other")
+            (
+                Citation(url, publisher_of(url), kind_of_publisher(url))
+                if "://" in url
+                else Citation(url, url, "other")
+            )
             for url in (each.partition("#")[0] for each in cited)
             if url
         )

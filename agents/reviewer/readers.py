@@ -1,4 +1,6 @@
-"""The two things that counting cannot tell: whether a report coheres, and whether it synthesises."""
+"""The two things that counting cannot tell: whether a report coheres, and whether it
+synthesises.
+"""
 
 from dataclasses import dataclass, field
 from typing import Protocol

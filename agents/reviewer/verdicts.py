@@ -28,7 +28,10 @@ def earlier_keys(folder: Path, iteration: int) -> list[str]:
 
 
 def request_for(issue: ReviewIssue, review: Review) -> str:
-    again = " This came back after a revision: find a third formulation, and do not return to the first."
+    again = (
+        " This came back after a revision: find a third formulation, and do not return to the"
+        " first."
+    )
     return f"{issue.remedy} {issue.details}.{again * (issue.key in review.oscillating)}"
 
 

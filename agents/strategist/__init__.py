@@ -70,7 +70,10 @@ class Strategist:
         if not literature.included and any(
             each.reason.startswith(OUTSIDE_WINDOW) for each in literature.records
         ):
-            note = f"Every relevant source is from before {literature.since}, so the default date window was lifted."
+            note = (
+                f"Every relevant source is from before {literature.since}, so the default date"
+                " window was lifted."
+            )
             literature = pool.decided(literature.but(since=None).noting(note))
         return await phase.complete(literature, self.settings.max_sources)
 
@@ -95,7 +98,10 @@ class Strategist:
         decisions: Mapping[str, Decision],
         added: Sequence[str],
     ) -> Literature:
-        """An earlier search, with the researcher's decisions and files. Nothing is searched again."""
+        """An earlier search, with the researcher's decisions and files.
+
+        Nothing is searched again.
+        """
         pool, phase, _ = self._parts(plan, brief)
         records = [
             each.but(by_user=decisions.get(each.work.key, each.by_user))
@@ -128,7 +134,8 @@ class Strategist:
         for failure in corpus.passport_failures:
             if only:
                 raise BadInput(
-                    f"[CORPUS PARSE FAILURE: {failure}] Correct the passport, or leave out --corpus-only."
+                    f"[CORPUS PARSE FAILURE: {failure}] Correct the passport, or leave out"
+                    " --corpus-only."
                 )
             literature = literature.noting(
                 f"[CORPUS PARSE FAILURE: {failure}] The search took its place."
@@ -139,14 +146,16 @@ class Strategist:
                 f"Nothing in the corpus could be read. {reasons or 'It holds no files'}."
             )
         records = [
-            Screened(
-                work=work.but(abstract=work.abstract or document.work.abstract),
-                from_corpus=True,
-                text_sha256=await self.shelf.put(document),
-                basis="full text",
+            (
+                Screened(
+                    work=work.but(abstract=work.abstract or document.work.abstract),
+                    from_corpus=True,
+                    text_sha256=await self.shelf.put(document),
+                    basis="full text",
+                )
+                if document
+                else Screened(work=work, from_corpus=True)
             )
-            if document
-            else Screened(work=work, from_corpus=True)
             for work, document in corpus.distinct()
         ]
         self.journal.progress(f"screening {len(records)} records")
@@ -212,9 +221,11 @@ def _refreshed(ledger: Ledger, literature: Literature) -> Ledger:
     return ledger.but(
         sources=tuple(source.but(cites=cited_by(source)) for source in ledger.sources),
         facts=tuple(
-            f.but(status="rejected", reason="its source is retracted")
-            if f.source_id in retracted
-            else f
+            (
+                f.but(status="rejected", reason="its source is retracted")
+                if f.source_id in retracted
+                else f
+            )
             for f in ledger.facts
         ),
     )
@@ -237,7 +248,8 @@ def why_nothing(literature: Literature) -> CiteboundError:
     answered = [search for search in literature.searches if search.hits is not None]
     if failed and not answered:
         return Stopped(
-            f"No search succeeded: {'; '.join(failed)}. Check the connection and the limits, or give --corpus."
+            f"No search succeeded: {'; '.join(failed)}. Check the connection and the limits, or"
+            " give --corpus."
         )
     flow = literature.flow()
     reasons = Counter(
@@ -246,14 +258,18 @@ def why_nothing(literature: Literature) -> CiteboundError:
         if each.decision != "include"
     )
     tried = [
-        f"{len(answered)} searches in {', '.join(dict.fromkeys(each.index for each in answered))}"
-        if answered
-        else "no search was made",
+        (
+            f"{len(answered)} searches in"
+            f" {', '.join(dict.fromkeys(each.index for each in answered))}"
+            if answered
+            else "no search was made"
+        ),
         f"{flow.screened} records screened",
         *(f"{count} {reason}" for reason, count in reasons.most_common(4)),
         *[f"{flow.included} included, but with no abstract or full text"] * bool(flow.included),
         *failed,
     ]
     return NoEvidence(
-        f"No usable source was found ({'; '.join(tried)}). Reword the question, or add papers with --corpus. literature.md has the details."
+        f"No usable source was found ({'; '.join(tried)}). Reword the question, or add papers with"
+        " --corpus. literature.md has the details."
     )

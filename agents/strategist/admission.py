@@ -69,8 +69,10 @@ def profile_admits_type(work: Work, assessment: Assessment, profile: str) -> boo
     return {
         "cs_ml": work.kind in ("preprint", "conference"),
         "humanities_interpretive": assessment.primary or work.kind in ("book", "chapter"),
-        "general_social_science": work.kind == "report"
-        or (work.kind != "news" and bool(_PANEL.search(f"{work.title} {work.types}"))),
+        "general_social_science": (
+            work.kind == "report"
+            or (work.kind != "news" and bool(_PANEL.search(f"{work.title} {work.types}")))
+        ),
     }.get(profile, False)
 
 
@@ -91,7 +93,8 @@ def _publication_type(
     ):
         return [work.kind if work.kind != "unknown" else "primary source"]
     raise _Excluded(
-        f"not peer reviewed ({work.types[0].lower() if work.kind == 'article' and work.types else work.kind})"
+        "not peer reviewed"
+        f" ({work.types[0].lower() if work.kind == 'article' and work.types else work.kind})"
     )
 
 
@@ -178,13 +181,15 @@ def quality(record: Screened, brief: Brief) -> Quality:
             "venue": venue,
             "rigour": {"sound": 3, "minor flaws": 2, "unknown": None}.get(assessment.rigour, 1),
             "relevance": {"core": 3, "partial": 2}.get(assessment.relevance, 1),
-            "citations": None
-            if percentile is None
-            else 3
-            if percentile >= 0.75
-            else 2
-            if percentile >= 0.4
-            else 1,
+            "citations": (
+                None
+                if percentile is None
+                else 3
+                if percentile >= 0.75
+                else 2
+                if percentile >= 0.4
+                else 1
+            ),
             "evidence": evidence,
         }
     )

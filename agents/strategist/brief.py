@@ -41,14 +41,49 @@ GENERAL = Discipline(
     "Google Scholar, Web of Science, Scopus",
 )
 DISCIPLINES = (
-    Discipline("Taiwan HEI", r"taiwan|台灣|臺灣", ("OpenAlex", "ERIC", "Crossref"), "Taiwan National Digital Library of Theses and Dissertations, Airiti Library, TSSCI"),
-    Discipline("Education", r"educat|pedagog|teaching|教育", ("ERIC", "OpenAlex", "Semantic Scholar"), "Education Source, JSTOR"),
-    Discipline("CS/Engineering", r"\b(cs|ai|ml)\b|comput|engineer|technolog|software|machine learning|informatics", ("arXiv", "OpenAlex", "Semantic Scholar"), "IEEE Xplore, ACM DL, Scopus"),
-    Discipline("Medicine", r"medic|health|clinic|nursing|pharma|biolog|psychiatr|醫|医", ("Europe PMC", "OpenAlex", "Semantic Scholar"), "MEDLINE, Cochrane"),
-    Discipline("Business", r"business|management|marketing|financ|accounting", ("OpenAlex", "Crossref", "Semantic Scholar"), "ABI/INFORM, Business Source Complete"),
-    Discipline("Social Science", r"social|sociolog|polic|politic|psycholog|econom|anthropolog", ("OpenAlex", "Semantic Scholar", "Crossref"), "SSRN, Web of Science, Scopus"),
-    Discipline("Humanities", r"humanit|histor|philosoph|literat|linguist|\barts?\b|religio", ("OpenAlex", "Crossref"), "JSTOR, Project MUSE, MLA International Bibliography"),
-)  # fmt: skip
+    Discipline(
+        "Taiwan HEI",
+        r"taiwan|台灣|臺灣",
+        ("OpenAlex", "ERIC", "Crossref"),
+        "Taiwan National Digital Library of Theses and Dissertations, Airiti Library, TSSCI",
+    ),
+    Discipline(
+        "Education",
+        r"educat|pedagog|teaching|教育",
+        ("ERIC", "OpenAlex", "Semantic Scholar"),
+        "Education Source, JSTOR",
+    ),
+    Discipline(
+        "CS/Engineering",
+        r"\b(cs|ai|ml)\b|comput|engineer|technolog|software|machine learning|informatics",
+        ("arXiv", "OpenAlex", "Semantic Scholar"),
+        "IEEE Xplore, ACM DL, Scopus",
+    ),
+    Discipline(
+        "Medicine",
+        r"medic|health|clinic|nursing|pharma|biolog|psychiatr|醫|医",
+        ("Europe PMC", "OpenAlex", "Semantic Scholar"),
+        "MEDLINE, Cochrane",
+    ),
+    Discipline(
+        "Business",
+        r"business|management|marketing|financ|accounting",
+        ("OpenAlex", "Crossref", "Semantic Scholar"),
+        "ABI/INFORM, Business Source Complete",
+    ),
+    Discipline(
+        "Social Science",
+        r"social|sociolog|polic|politic|psycholog|econom|anthropolog",
+        ("OpenAlex", "Semantic Scholar", "Crossref"),
+        "SSRN, Web of Science, Scopus",
+    ),
+    Discipline(
+        "Humanities",
+        r"humanit|histor|philosoph|literat|linguist|\barts?\b|religio",
+        ("OpenAlex", "Crossref"),
+        "JSTOR, Project MUSE, MLA International Bibliography",
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +106,8 @@ class Brief:
             and not any(each.name in PROFILES[profile] for each in matching)
         ):
             advisories.append(
-                f"[PROFILE-DISCIPLINE-MISMATCH] {profile} decides what is admitted, and {named} which indexes are searched."
+                f"[PROFILE-DISCIPLINE-MISMATCH] {profile} decides what is admitted, and {named}"
+                " which indexes are searched."
             )
         default: PaperType = "policy-brief" if request.kind == "trend" else "literature-review"
         return cls(
@@ -108,10 +144,12 @@ def resolve_profile(value: str | None) -> tuple[str, list[str]]:
         return token, []
     if token == NEUTRAL and requested in RESERVED:
         return NEUTRAL, [
-            f"[PROFILE-RESERVED-FALLBACK] The profile {requested} is reserved, so screening is neutral."
+            f"[PROFILE-RESERVED-FALLBACK] The profile {requested} is reserved, so screening is"
+            " neutral."
         ]
     return NEUTRAL, [
-        f"[PROFILE-UNRESOLVED] “{value}” is not a profile, so screening is neutral. The profiles are {', '.join(PROFILES)}."
+        f"[PROFILE-UNRESOLVED] “{value}” is not a profile, so screening is neutral. The profiles"
+        f" are {', '.join(PROFILES)}."
     ]
 
 
@@ -128,7 +166,8 @@ def read_configuration_record(text: str) -> dict[str, Any]:
     }
     if not values.keys() & {"research question", "topic", "discipline", "paper type"}:
         raise BadInput(
-            "The brief has no table of parameters. It needs rows such as | **Research Question** | ... |."
+            "The brief has no table of parameters. It needs rows such as | **Research Question** |"
+            " ... |."
         )
     years = re.findall(r"\b\d{4}\b", values.get("year range", ""))
     language = values.get("body language", "").lower()

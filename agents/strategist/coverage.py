@@ -37,14 +37,35 @@ def skews(included: Sequence[Screened], brief: Brief) -> Iterator[Skew]:
     works = [each.work for each in included]
     dated = brief.request.since or brief.request.until
     dimensions = {
-        "time distribution": ([f"{w.year // 10 * 10}s" for w in works if w.year], "no expansion; user requested this scope" if dated else "search the other decades with --since and --until"),
-        "geographic distribution": ([found[0] if len(found) == 1 else "several regions" for w in works if (found := regions_in(w.summary))], "add other regions' names to the search string"),
-        "methodological distribution": (list(filter(None, map(method_of, included))), "add terms for the other methods to the search string"),
+        "time distribution": (
+            [f"{w.year // 10 * 10}s" for w in works if w.year],
+            (
+                "no expansion; user requested this scope"
+                if dated
+                else "search the other decades with --since and --until"
+            ),
+        ),
+        "geographic distribution": (
+            [
+                found[0] if len(found) == 1 else "several regions"
+                for w in works
+                if (found := regions_in(w.summary))
+            ],
+            "add other regions' names to the search string",
+        ),
+        "methodological distribution": (
+            list(filter(None, map(method_of, included))),
+            "add terms for the other methods to the search string",
+        ),
         "venue tier distribution": (
-            [{"preprint": "preprints", "report": "grey literature"}.get(w.kind, w.venue) for w in works if w.venue or w.kind in ("preprint", "report")],
+            [
+                {"preprint": "preprints", "report": "grey literature"}.get(w.kind, w.venue)
+                for w in works
+                if w.venue or w.kind in ("preprint", "report")
+            ],
             "search the subscription databases named above",
         ),
-    }  # fmt: skip
+    }
     for dimension, (values, response) in dimensions.items():
         if len(values) >= LEAST_KNOWN:
             value, count = Counter(values).most_common(1)[0]
@@ -79,7 +100,8 @@ def research_gaps(literature: Literature, plan: Plan, brief: Brief) -> list[str]
         absent = [each for each in possible if not any(each in values for values in stated)]
         if len(stated) >= 3 and absent:
             others.append(
-                f"{label}: of the {len(stated)} sources that name {what}, none names {' or '.join(absent)}."
+                f"{label}: of the {len(stated)} sources that name {what}, none names"
+                f" {' or '.join(absent)}."
             )
     years = [each.work.year for each in included if each.work.year]
     if years and max(years) <= brief.year - 3:

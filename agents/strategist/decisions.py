@@ -79,7 +79,8 @@ def read_edits(data: bytes, literature: Literature) -> dict[str, Decision]:
         word = cells.get("decision", "").lower()
         if not record and word:
             raise BadInput(
-                f"{FILE}, row {number}: no record has the key “{cells.get('key', '')}”. Add new sources with --corpus."
+                f"{FILE}, row {number}: no record has the key “{cells.get('key', '')}”. Add new"
+                " sources with --corpus."
             )
         if record and word not in _WORDS:
             raise BadInput(

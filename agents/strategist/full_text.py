@@ -32,7 +32,9 @@ class FullTextPhase:
     settings: Settings
 
     async def look_up(self, literature: Literature) -> Literature:
-        """Learn the retraction status, citations and open copies of the records that may be used."""
+        """Learn the retraction status, citations and open copies of the records that may be
+        used.
+        """
         if not self.lookup or not self.settings.check_retractions:
             return literature
         lookup = self.lookup

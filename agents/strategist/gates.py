@@ -29,7 +29,9 @@ def weak_themes(literature: Literature, plan: Plan, least: int = SOURCES_PER_THE
 def saturation(
     literature: Literature, plan: Plan, brief: Brief, before: int, loop_closed: bool, overlap: float
 ) -> dict[str, bool]:
-    """`before` is the number included before this round, and `overlap` that of its semantic search."""
+    """`before` is the number included before this round, and `overlap` that of its semantic
+    search.
+    """
     included = literature.included
     years = [each.work.year for each in included if each.work.year]
     foundational = any(
@@ -38,12 +40,15 @@ def saturation(
     )
     return {
         "source count meets the target": len(included) >= brief.minimum,
-        "the last round added little": 0 <= len(included) - before < LEAST_GROWTH * before
-        or (overlap > MOST_SEMANTIC_OVERLAP and len(included) >= brief.minimum),
+        "the last round added little": (
+            0 <= len(included) - before < LEAST_GROWTH * before
+            or (overlap > MOST_SEMANTIC_OVERLAP and len(included) >= brief.minimum)
+        ),
         "every theme has three sources": not weak_themes(literature, plan),
         "citation chaining finds nothing new": loop_closed,
-        "foundational and recent work are both present": foundational
-        and max(years, default=0) > brief.year - RECENT_YEARS,
+        "foundational and recent work are both present": (
+            foundational and max(years, default=0) > brief.year - RECENT_YEARS
+        ),
     }
 
 
@@ -75,7 +80,10 @@ def quality_gates(literature: Literature, plan: Plan, brief: Brief) -> list[Gate
         Gate(
             name="Theme coverage",
             passed=not weak,
-            detail=f"under {SOURCES_PER_THEME} sources: {'; '.join(theme.name for theme in weak) or 'none'}",
+            detail=(
+                f"under {SOURCES_PER_THEME} sources:"
+                f" {'; '.join(theme.name for theme in weak) or 'none'}"
+            ),
             advice="Consider dividing the themes differently.",
         ),
         Gate(

@@ -1,4 +1,7 @@
-"""The four layers of search. Each request is recorded, and one that fails does not stop the rest."""
+"""The four layers of search.
+
+Each request is recorded, and one that fails does not stop the rest.
+"""
 
 from collections import Counter
 from collections.abc import Awaitable, Sequence
@@ -98,7 +101,10 @@ class Layers:
         return works
 
     async def backward(self, core: Sequence[Work]) -> list[tuple[Work, int]] | None:
-        """The works that several core papers cite, each with how many do. None if that is unknown."""
+        """The works that several core papers cite, each with how many do.
+
+        None if that is unknown.
+        """
         counts = Counter(reference for work in core for reference in work.references)
         most = MOST_CHAINED * (2 if self.brief.paper_type == "theoretical" else 1)
         shared = [reference for reference, count in counts.most_common(most) if count > 1]

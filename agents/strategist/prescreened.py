@@ -55,11 +55,15 @@ def prescreened_block(literature: Literature, timestamp: str) -> tuple[list[str]
     if not any(each.decision == "include" for each in records):
         lines += [
             "- Zero-hit note (corpus non-empty, 0 included after screening): the library may be",
-            "  (a) out of date for this question, (b) collected for a question that has since shifted,",
+            (
+                "  (a) out of date for this question, (b) collected for a question that has since"
+                " shifted,"
+            ),
             "  or (c) an export of unrelated entries.",
         ]
     lines.append(
-        "- Note: being in the library does not admit a record; it meets the same criteria as found ones."
+        "- Note: being in the library does not admit a record; it meets the same criteria as found"
+        " ones."
     )
     return lines, files
 
@@ -84,7 +88,10 @@ def _snapshot(provenance: Sequence[Provenance], total: int) -> list[str]:
     if not dated:
         return [
             "- Snapshot date: <unspecified>",
-            "  Snapshot date not declared, so this is harder to reproduce; set obtained_at on each entry.",
+            (
+                "  Snapshot date not declared, so this is harder to reproduce; set obtained_at on"
+                " each entry."
+            ),
         ]
     line = f"- Snapshot date: {(dated[-1][1] or '').replace('+00:00', 'Z')}"
     if len(dated) < total:

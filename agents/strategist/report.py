@@ -36,33 +36,61 @@ def files(literature: Literature, plan: Plan, brief: Brief, timestamp: str) -> d
         "### Coverage Distribution Advisory",
         *_advisories(included, brief),
         "### Screening Results",
-        _bullets([
-            f"Initial hits: {sum(flow.identified.values())}",
-            f"Duplicates removed: {flow.duplicates}",
-            f"Not screened: {flow.unscreened}",
-            f"After title/abstract screening: {flow.sought}",
-            f"After full-text assessment: {flow.included}",
-            f"Final included sources: {flow.included}",
-        ]),
+        _bullets(
+            [
+                f"Initial hits: {sum(flow.identified.values())}",
+                f"Duplicates removed: {flow.duplicates}",
+                f"Not screened: {flow.unscreened}",
+                f"After title/abstract screening: {flow.sought}",
+                f"After full-text assessment: {flow.included}",
+                f"Final included sources: {flow.included}",
+            ]
+        ),
         "![PRISMA 2020 flow diagram](prisma.svg)",
-        f"`{decisions.FILE}` gives the reason for every record. Edit its decisions, then use `run --from` on this folder.",
+        (
+            f"`{decisions.FILE}` gives the reason for every record. Edit its decisions, then use"
+            " `run --from` on this folder."
+        ),
         markdown_table(
             ("Quality gate", "Result", "Detail"),
-            [(g.name, "passed" if g.passed else "not met", g.detail + ("" if g.passed else f". {g.advice}")) for g in quality_gates(literature, plan, brief)],
+            [
+                (
+                    g.name,
+                    "passed" if g.passed else "not met",
+                    g.detail + ("" if g.passed else f". {g.advice}"),
+                )
+                for g in quality_gates(literature, plan, brief)
+            ],
         ),
         *_wanted(included),
         "### Annotated Bibliography",
-        *(_annotation(each, plan, brief) for each in sorted(included, key=lambda each: each.work.label)),
+        *(
+            _annotation(each, plan, brief)
+            for each in sorted(included, key=lambda each: each.work.label)
+        ),
         "### Literature Matrix",
-        markdown_table(("Source", *(theme.name for theme in plan.themes), "Method", "Quality"), [_matrix_row(e, plan, brief) for e in included]),
+        markdown_table(
+            ("Source", *(theme.name for theme in plan.themes), "Method", "Quality"),
+            [_matrix_row(e, plan, brief) for e in included],
+        ),
         "### Identified Gaps",
-        _bullets(research_gaps(literature, plan, brief)) or "The records state too little to name a gap.",
+        _bullets(research_gaps(literature, plan, brief))
+        or "The records state too little to name a gap.",
         "### Recommended Sources by Paper Section",
-        markdown_table(("Section", "Key Sources"), [
-            (section, "; ".join(e.work.label for e in _best(included, brief) if section in _uses(e, brief)) or "none")
-            for section in ("Introduction", "Literature Review", "Methodology", "Discussion")
-        ]),
-    ]  # fmt: skip
+        markdown_table(
+            ("Section", "Key Sources"),
+            [
+                (
+                    section,
+                    "; ".join(
+                        e.work.label for e in _best(included, brief) if section in _uses(e, brief)
+                    )
+                    or "none",
+                )
+                for section in ("Introduction", "Literature Review", "Methodology", "Discussion")
+            ],
+        ),
+    ]
     return {
         "literature.md": "\n\n".join(filter(None, parts)) + "\n",
         decisions.FILE: decisions.as_csv(literature, brief),
@@ -93,11 +121,11 @@ def limits_of(literature: Literature, brief: Brief, checks_retractions: bool) ->
         *literature.notes,
         retractions,
         *(f"A search failed: {failure}" for failure in failures),
-        f"{len(literature.skipped)} files or parts of files could not be read; literature.md lists them."
-        * bool(literature.skipped),
+        f"{len(literature.skipped)} files or parts of files could not be read; literature.md lists"
+        " them." * bool(literature.skipped),
         f"{unscreened} records were not screened; screening.csv lists them." * bool(unscreened),
-        f"{len(included) - len(read)} more sources met the criteria, and were not read (the max_sources setting)."
-        * (len(included) > len(read)),
+        f"{len(included) - len(read)} more sources met the criteria, and were not read (the"
+        " max_sources setting)." * (len(included) > len(read)),
         f"These full texts could not be had: {'; '.join(lacking)}. Supply them with run --from."
         * bool(lacking),
         *(
@@ -129,25 +157,53 @@ def _strategy(literature: Literature, plan: Plan, brief: Brief) -> Iterator[str]
     uncovered = [theme.name for theme in plan.themes if theme.id in literature.uncovered]
     read = [each for each in literature.included if each.phase == "full text"]
     checked = sum(each.work.retracted is not None for each in read)
-    held = [name for name, holds in literature.saturation.items() if holds]
-    yield _bullets(list(filter(None, [
-        f"Databases: {', '.join(searched) or 'none was searched'}",
-        literature.case and f"Case {literature.case}: {_CASES[literature.case]}",
-        (uncovered and f"Uncovered topics: {'; '.join(uncovered)}") or "",
-        f"Discipline: {request.discipline or 'not given'}. Paper type: {brief.paper_type}. Evidence profile: {brief.profile}",
-        f"Date range: {literature.since or 'any year'} to {request.until or brief.year}" + ", and seminal works of any year" * (not request.since),
-        f"Languages: {request.source_languages or 'any, English first'}",
-        "Filters: addresses the question; no fatal flaw; not retracted or predatory; "
-        + ("any type of source" if brief.is_trend else "peer reviewed, grey literature on the question, or of unknown status"),
-        *(f"Your criterion: {each}" for each in request.criteria),
-        "Retractions: no check was made" if request.corpus_only else f"Retractions: {checked} of {len(read)} sources checked",
-        (literature.rounds and f"Rounds: {literature.rounds}. Saturation conditions met: {'; '.join(held) or 'none'}") or "",
-        *(f"Remedy for {each}" for each in literature.remedies),
-        *brief.advisories,
-        *literature.notes,
-        *(f"Trust chain of {e.key}: {'; '.join(e.problems)}. It is treated as not verified." for e in literature.provenance if e.problems),
-        *(f"Not read: {each.where}: {each.reason}" for each in literature.skipped),
-    ])))  # fmt: skip
+    held = "; ".join(name for name, holds in literature.saturation.items() if holds) or "none"
+    yield _bullets(
+        list(
+            filter(
+                None,
+                [
+                    f"Databases: {', '.join(searched) or 'none was searched'}",
+                    literature.case and f"Case {literature.case}: {_CASES[literature.case]}",
+                    (uncovered and f"Uncovered topics: {'; '.join(uncovered)}") or "",
+                    (
+                        f"Discipline: {request.discipline or 'not given'}. Paper type:"
+                        f" {brief.paper_type}. Evidence profile: {brief.profile}"
+                    ),
+                    f"Date range: {literature.since or 'any year'} to {request.until or brief.year}"
+                    + ", and seminal works of any year" * (not request.since),
+                    f"Languages: {request.source_languages or 'any, English first'}",
+                    "Filters: addresses the question; no fatal flaw; not retracted or predatory; "
+                    + (
+                        "any type of source"
+                        if brief.is_trend
+                        else "peer reviewed, grey literature on the question, or of unknown status"
+                    ),
+                    *(f"Your criterion: {each}" for each in request.criteria),
+                    (
+                        "Retractions: no check was made"
+                        if request.corpus_only
+                        else f"Retractions: {checked} of {len(read)} sources checked"
+                    ),
+                    (
+                        literature.rounds
+                        and f"Rounds: {literature.rounds}. Saturation conditions met: {'; '.join(held) or 'none'}"
+                    )
+                    or "",
+                    *(f"Remedy for {each}" for each in literature.remedies),
+                    *brief.advisories,
+                    *literature.notes,
+                    *(
+                        f"Trust chain of {e.key}: {'; '.join(e.problems)}. It is treated as not"
+                        " verified."
+                        for e in literature.provenance
+                        if e.problems
+                    ),
+                    *(f"Not read: {each.where}: {each.reason}" for each in literature.skipped),
+                ],
+            )
+        )
+    )
     if literature.searches:
         rows = [
             (
@@ -165,29 +221,45 @@ def _strategy(literature: Literature, plan: Plan, brief: Brief) -> Iterator[str]
             ("Round", "Layer", "Index", "Search string", "Hits", "Retrieved", "Note"), rows
         )
     chinese = ", Airiti, CNKI" * (request.source_languages in ("zh", "bilingual"))
-    yield f"Not searched, since they have no open interface: {brief.discipline.subscriptions}{chinese}. Run this there, and give the export to `--corpus`:"
+    yield (
+        "Not searched, since they have no open interface:"
+        f" {brief.discipline.subscriptions}{chinese}. Run this there, and give the export to"
+        " `--corpus`:"
+    )
     yield _fenced([Query(concepts=plan.concepts, excluded=tuple(request.exclude_terms)).boolean()])
 
 
 def _advisories(included: Sequence[Screened], brief: Brief) -> list[str]:
     blocks = [
-        _fenced([
-            "DISTRIBUTIONAL_SKEW_ADVISORY:",
-            f"- Dimension: {skew.dimension}",
-            f"- Concentration: {skew.value} = {skew.count}/{skew.known} ({skew.count / skew.known:.0%})",
-            "- Advisory: this describes the coverage, and is no defect. Ask whether the question needs a wider spread.",
-            f"- Search response: {skew.response}",
-        ])
+        _fenced(
+            [
+                "DISTRIBUTIONAL_SKEW_ADVISORY:",
+                f"- Dimension: {skew.dimension}",
+                (
+                    f"- Concentration: {skew.value} = {skew.count}/{skew.known}"
+                    f" ({skew.count / skew.known:.0%})"
+                ),
+                (
+                    "- Advisory: this describes the coverage, and is no defect. Ask whether the"
+                    " question needs a wider spread."
+                ),
+                f"- Search response: {skew.response}",
+            ]
+        )
         for skew in skews(included, brief)
-    ]  # fmt: skip
+    ]
     return blocks or ["No distributional skew advisory triggered."]
 
 
 def _wanted(included: Sequence[Screened]) -> Iterator[str]:
     if lacking := [each for each in included if each.missing_text]:
-        yield "Full texts that could not be had. Put any that you have into `added/` in this folder, and use `run --from`:"
+        yield (
+            "Full texts that could not be had. Put any that you have into `added/` in this folder,"
+            " and use `run --from`:"
+        )
         yield "\n".join(
-            f"- {markdown(f'{e.work.label}. {e.work.title} ({e.missing_text})')} {markdown_link(e.work.link) if e.work.link else ''}".strip()
+            f"- {markdown(f'{e.work.label}. {e.work.title} ({e.missing_text})')}"
+            f" {markdown_link(e.work.link) if e.work.link else ''}".strip()
             for e in lacking
         )
 
@@ -201,8 +273,10 @@ def _uses(record: Screened, brief: Brief) -> list[str]:
     grade, method = quality(record, brief).grade, method_of(record)
     core = bool(record.assessment and record.assessment.relevance == "core")
     uses = {
-        "Introduction": grade != "Low"
-        and (method in ("review", "theoretical") or "seminal work" in record.tags),
+        "Introduction": (
+            grade != "Low"
+            and (method in ("review", "theoretical") or "seminal work" in record.tags)
+        ),
         "Literature Review": True,
         "Methodology": grade != "Low" and core and method not in ("", "review", "theoretical"),
         "Discussion": grade == "High" or "opposing viewpoint" in record.tags,
@@ -223,8 +297,10 @@ def _annotation(record: Screened, plan: Plan, brief: Brief) -> str:
         "Type": _TYPES.get(work.kind, work.kind.capitalize()),
         "Method": method_of(record).capitalize() or "Not stated",
         "Key Findings": " ".join(f"“{each}”" for each in record.key_findings) or unread,
-        "Relevance": f"{record.reason[:1].upper()}{record.reason[1:].rstrip('.')}."
-        + f" Themes: {'; '.join(themes)}" * bool(themes),
+        "Relevance": (
+            f"{record.reason[:1].upper()}{record.reason[1:].rstrip('.')}."
+            + f" Themes: {'; '.join(themes)}" * bool(themes)
+        ),
         "Quality": "; ".join(
             [
                 f"{score.grade}, {score.total} of 15 ({items})",

@@ -61,7 +61,8 @@ class Rounds:
             literature, orders = self._remedies(literature)
         held = sum(literature.saturation.values())
         return literature.noting(
-            f"Search limitation: after round {literature.rounds}, {held} of the 5 saturation conditions held, and 3 are needed."
+            f"Search limitation: after round {literature.rounds}, {held} of the 5 saturation"
+            " conditions held, and 3 are needed."
         )
 
     async def later_pass(self, literature: Literature, questions: Sequence[Question]) -> Literature:

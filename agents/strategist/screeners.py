@@ -64,7 +64,8 @@ class KeylessScreener:
     ) -> dict[int, Assessment]:
         if brief.request.criteria:
             self.journal.notice(
-                "Your inclusion criteria need a model, and were not applied. Edit screening.csv to apply them."
+                "Your inclusion criteria need a model, and were not applied. Edit screening.csv to"
+                " apply them."
             )
         subject = set(subject_terms(plan.question))
         best = float(np.nan_to_num(ranking.similarity).max())
@@ -83,7 +84,8 @@ class KeylessScreener:
             if math.isnan(similarity):
                 relevant, core = shared >= needed, shared >= min(len(subject), needed + 1)
             else:
-                # Close in meaning with none of the words is a neighbouring subject, unless very close.
+                # Close in meaning with none of the words is a neighbouring subject, unless
+                # very close.
                 relevant = similarity >= least and (
                     shared >= min(2, needed) or similarity >= least + 0.1
                 )
@@ -95,9 +97,11 @@ class KeylessScreener:
             assessments[number] = Assessment(
                 relevance="none" if not relevant else "core" if core else "partial",
                 reason=reason,
-                method=(family_of(works[number].title) or family_of(works[number].abstract))
-                if relevant
-                else "",
+                method=(
+                    (family_of(works[number].title) or family_of(works[number].abstract))
+                    if relevant
+                    else ""
+                ),
                 themes=tuple(themes),
             )
         return assessments
@@ -209,9 +213,11 @@ class ModelScreener:
         return {
             batch[each.record - 1].number: Assessment(
                 relevance=each.relevance,
-                reason=f"in the model's view, {reason[:300]}"
-                if len(terms(reason := prose(each.reason))) > 1
-                else f"the model rated its relevance as {each.relevance}",
+                reason=(
+                    f"in the model's view, {reason[:300]}"
+                    if len(terms(reason := prose(each.reason))) > 1
+                    else f"the model rated its relevance as {each.relevance}"
+                ),
                 rigour=each.rigour,
                 method=each.method.replace("unknown", ""),
                 themes=tuple(

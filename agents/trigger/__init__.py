@@ -101,9 +101,15 @@ def _directions(inputs: Inputs, stage: Stage, forced: bool) -> list[Direction]:
 
 def _recommendation(inputs: Inputs) -> str:
     if bare := sum(not gap.papers for gap in inputs.requirements):
-        return f"Search for new literature first: {bare} of {len(inputs.requirements)} gaps have no contributing paper."
+        return (
+            f"Search for new literature first: {bare} of {len(inputs.requirements)} gaps have no"
+            " contributing paper."
+        )
     if remaining := sum(gap.completeness < 100 for gap in inputs.requirements):
-        return f"The {remaining} remaining gaps need new papers more than a closer reading. Search for those."
+        return (
+            f"The {remaining} remaining gaps need new papers more than a closer reading. Search for"
+            " those."
+        )
     return "Every question is covered. Go on to the synthesis."
 
 

@@ -32,8 +32,9 @@ def decide(
     positive = {
         f"High gap opportunity ({opportunity:.0f}/100)": opportunity >= limits.opportunity,
         f"High paper reuse potential ({reuse:.0%})": reuse >= limits.reuse,
-        f"Critical bottlenecks ({bottlenecks} gaps{', estimated' * bottlenecks_estimated})": bottlenecks
-        >= limits.bottlenecks,
+        f"Critical bottlenecks ({bottlenecks} gaps{', estimated' * bottlenecks_estimated})": (
+            bottlenecks >= limits.bottlenecks
+        ),
         f"Low saturation ({saturation:.0%})": saturation < limits.saturation,
         f"High expected yield ({claims} claims)": claims >= limits.claim_yield,
         f"Excellent ROI ({ratio:.1f}x)": ratio >= limits.cost_benefit,

@@ -100,9 +100,11 @@ def from_files(
             listed = [
                 (
                     each.filename,
-                    len(each.claims)
-                    if each.claims is not None
-                    else per_gap[each.filename, _id(name)] or 1,
+                    (
+                        len(each.claims)
+                        if each.claims is not None
+                        else per_gap[each.filename, _id(name)] or 1
+                    ),
                 )
                 for each in entry.contributing_papers or ()
             ]
@@ -135,7 +137,8 @@ def from_files(
     for what, path, names in (("version history", history, claims), ("paper list", papers, pages)):
         if path and (absent := len(contributed.keys() - names.keys())):
             warnings.append(
-                f"The files describe different papers: {absent} of the gap report's {len(contributed)} are not in the {what}."
+                f"The files describe different papers: {absent} of the gap report's"
+                f" {len(contributed)} are not in the {what}."
             )
     return Inputs(
         requirements=tuple(requirements),
@@ -175,7 +178,10 @@ def _json(path: Path) -> Any:
 
 
 def _pillars_only(data: Any) -> Any:
-    """Without keys such as Framework_Overview. If no key is a pillar, all are kept, to be faulted."""
+    """Without keys such as Framework_Overview.
+
+    If no key is a pillar, all are kept, to be faulted.
+    """
     if not isinstance(data, dict):
         return data
     return {
@@ -226,7 +232,8 @@ def _pages(path: Path) -> dict[str, float]:
         found = re.fullmatch(r"(\d+)(?:[.,]0{1,2})?", count)
         if not found and count.lower() not in ("", "n/a", "na", "nan", "-", "unknown"):
             raise BadInput(
-                f"{path}, row {number}: PAGE_COUNT is “{count}”. Write a whole number, or leave it empty."
+                f"{path}, row {number}: PAGE_COUNT is “{count}”. Write a whole number, or leave it"
+                " empty."
             )
         if cells.get("filename"):
             pages[cells["filename"]] = float(found[1] if found else DEFAULT_PAGES)

@@ -61,7 +61,9 @@ def validate_citations(manuscript: Manuscript) -> Citations:
 
 
 def verify_draft_completeness(manuscript: Manuscript) -> Completeness:
-    """The share of the question's subject words, and of the planned questions, that the text has."""
+    """The share of the question's subject words, and of the planned questions, that the text
+    has.
+    """
     shares: list[float] = []
     missing = [question for question, answered in manuscript.planned if not answered]
     if manuscript.planned:

@@ -121,7 +121,8 @@ def find_issues(
         if claim.verdict == "unsupported":
             yield major(
                 about(claim),
-                "Narrow each unsupported sentence to what its source says, or cite one that says it.",
+                "Narrow each unsupported sentence to what its source says, or cite one that"
+                " says it.",
             )
     for name in quality.missing_sections:
         yield major(f"The section “{name}” is missing", "Write the missing sections.")

@@ -183,7 +183,10 @@ def feedback_on(
             for f in neglected
             if themes[f.question_id or ""] == homes.get(section.id, section.id)
         ]:
-            request = f"Work in the evidence that is not yet used: facts {', '.join(each[1:] for each in facts)}."
+            request = (
+                "Work in the evidence that is not yet used: facts"
+                f" {', '.join(each[1:] for each in facts)}."
+            )
             yield Feedback(section_id=section.id, request=request, fact_ids=tuple(facts))
         elif (
             not prose

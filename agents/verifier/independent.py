@@ -60,7 +60,10 @@ async def internet_search(web: Web, claim: str) -> list[Work]:
 
 
 async def extract_webpage(web: Web, hits: Sequence[Work]) -> list[Document]:
-    """The pages behind search hits. Where a page cannot be had, the search's own extract stands in."""
+    """The pages behind search hits.
+
+    Where a page cannot be had, the search's own extract stands in.
+    """
     pages = await web.extract([hit.key for hit in hits], "verifier")
     texts = [(hit, pages.get(hit.key) or hit.abstract) for hit in hits]
     return await asyncio.to_thread(
@@ -76,7 +79,10 @@ class Investigator:
     async def investigate(
         self, statements: Sequence[Statement], library: Mapping[str, Document]
     ) -> list[Finding]:
-        """`library` holds the sources at hand, by reference id. It serves when there is no search."""
+        """`library` holds the sources at hand, by reference id.
+
+        It serves when there is no search.
+        """
         critical = most_critical(statements)
         at_hand = None if self.web else await asyncio.to_thread(_Sentences, list(library.values()))
 

@@ -32,7 +32,8 @@ _ROLES: tuple[tuple[SectionRole, str], ...] = (
     ),
 )
 _ABOUT_ITSELF = re.compile(
-    r"(?i)(this|the following) (report|review|section|document|table)|let me|let's|(now )?i('ll| will| need)|dieser bericht|让我|本文|本报告"
+    r"(?i)(this|the following) (report|review|section|document|table)|let me|let's|(now )?i('ll|"
+    r" will| need)|dieser bericht|让我|本文|本报告"
 )
 
 
@@ -148,9 +149,11 @@ class Outside:
 
     def _limit(self, sources: Sequence[str]) -> str:
         limits = [
-            f"source {name}: {self._by_id[name].limit}"
-            if name in self._by_id
-            else f"{name} has no reference"
+            (
+                f"source {name}: {self._by_id[name].limit}"
+                if name in self._by_id
+                else f"{name} has no reference"
+            )
             for name in sources
             if name not in self._by_id or self._by_id[name].limit
         ]
@@ -259,10 +262,19 @@ def advice(verification: Verification, had: Sequence[Had]) -> str:
     unchecked = [claim for claim in verification.claims if claim.verdict == "unchecked"]
     if len(unchecked) * 2 <= len(verification.claims):
         return ""
-    text = f"Most claims could not be checked ({len(unchecked)} of {len(verification.claims)}). That does not make them wrong."
+    text = (
+        f"Most claims could not be checked ({len(unchecked)} of {len(verification.claims)}). That"
+        " does not make them wrong."
+    )
     if lacking := [each.reference.id for each in had if each.limit]:
         more = f" and {len(lacking) - 10} more" * (len(lacking) > 10)
-        text += f" Sources {', '.join(lacking[:10])}{more} could not be read in full: supply them with --corpus."
+        text += (
+            f" Sources {', '.join(lacking[:10])}{more} could not be read in full: supply them with"
+            " --corpus."
+        )
     if not verification.judge:
-        text += ' With no judge, only quotations can be confirmed: set GOOGLE_API_KEY, or pip install ".[nli]".'
+        text += (
+            " With no judge, only quotations can be confirmed: set GOOGLE_API_KEY, or pip install"
+            ' ".[nli]".'
+        )
     return text

@@ -20,10 +20,18 @@ def render(verification: Verification, advice: str = "") -> str:
     v, counts = verification, verification.counts
     weight = sum(WEIGHTS[name] for name, score in v.components.items() if score is not None)
     scores = [
-        (name.replace("_", " ").title(), "not scored", "", "") if score is None else
-        (name.replace("_", " ").title(), f"{score:g}", f"{WEIGHTS[name] / weight:.0%}", f"{score * WEIGHTS[name] / weight:.1f}")
+        (
+            (name.replace("_", " ").title(), "not scored", "", "")
+            if score is None
+            else (
+                name.replace("_", " ").title(),
+                f"{score:g}",
+                f"{WEIGHTS[name] / weight:.0%}",
+                f"{score * WEIGHTS[name] / weight:.1f}",
+            )
+        )
         for name, score in v.components.items()
-    ]  # fmt: skip
+    ]
     used = v.utilisation
     parts = [
         "# Verification report",
@@ -36,7 +44,8 @@ def render(verification: Verification, advice: str = "") -> str:
         ),
         "## Citation validation",
         _list(
-            f"Citations: {v.citations.valid} valid / {v.citations.total} total ({v.citations.valid / max(v.citations.total, 1):.0%})",
+            f"Citations: {v.citations.valid} valid / {v.citations.total} total"
+            f" ({v.citations.valid / max(v.citations.total, 1):.0%})",
             _named(
                 "Broken URLs",
                 [r.url or r.doi or r.id for r in v.references if r.status == "broken"],

@@ -1,4 +1,6 @@
-"""Gets the source behind each reference of another tool's report, and notes what is wrong with it."""
+"""Gets the source behind each reference of another tool's report, and notes what is wrong
+with it.
+"""
 
 import re
 from collections.abc import Sequence
@@ -113,15 +115,19 @@ class SourceFinder:
             pages = await self.web.extract(refused, "verifier") if self.web and refused else {}
         except ServiceFailure as error:
             return [
-                each._replace(limit=f"{each.limit}; {error}")
-                if each.reference.url in refused
-                else each
+                (
+                    each._replace(limit=f"{each.limit}; {error}")
+                    if each.reference.url in refused
+                    else each
+                )
                 for each in had
             ]
         return [
-            Had(each.reference.but(status="ok", detail=""), read_markdown(page))
-            if terms(page := pages.get(each.reference.url or "", ""))
-            else each
+            (
+                Had(each.reference.but(status="ok", detail=""), read_markdown(page))
+                if terms(page := pages.get(each.reference.url or "", ""))
+                else each
+            )
             for each in had
         ]
 

@@ -113,7 +113,10 @@ def review(
             review_project(Host(load_settings()), project, report, iteration, language, model)
         )
         lines = [
-            f"{found.verdict.upper()}, with a score of {found.score:.2f}. {len(found.themes)} themes were found.",
+            (
+                f"{found.verdict.upper()}, with a score of {found.score:.2f}. {len(found.themes)}"
+                " themes were found."
+            ),
             *(f"- {'CRITICAL: ' * issue.critical}{issue}" for issue in found.issues),
             *found.notes,
             f"Verdict: {project / file_name(iteration)}",
@@ -218,6 +221,9 @@ def corpus(
             *(f"{work.key}: {work.label}. {work.title}" for work in read.records),
             *(f"One work: {', '.join(group)}" for group in read.duplicates),
             *skipped,
-            f"{len(records)} records, {len(records) - repeats} distinct works, {len(read.documents)} full texts, {len(skipped)} skipped.",
+            (
+                f"{len(records)} records, {len(records) - repeats} distinct works,"
+                f" {len(read.documents)} full texts, {len(skipped)} skipped."
+            ),
         ]
         finish(as_json, known, "\n".join(lines))

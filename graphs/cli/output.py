@@ -29,7 +29,10 @@ def finish(as_json: bool, data: Mapping[str, Any], text: str, passed: bool = Tru
 
 @contextmanager
 def reporting_errors(as_json: bool) -> Iterator[dict[str, Any]]:
-    """What is put into the dictionary joins the error in the JSON. Its `hint` follows the message."""
+    """What is put into the dictionary joins the error in the JSON.
+
+    Its `hint` follows the message.
+    """
     from tools.errors import CiteboundError
 
     known: dict[str, Any] = {}

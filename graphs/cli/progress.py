@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 def spending(usage: Spend) -> str:
     cost = "price unknown" if usage.cost_usd is None else f"${usage.cost_usd:.2f}"
-    return f"{cost}; {usage.model_calls} model calls, {usage.tokens:,} tokens, {usage.searches} searches"
+    return (
+        f"{cost}; {usage.model_calls} model calls, {usage.tokens:,} tokens, {usage.searches}"
+        " searches"
+    )
 
 
 class Display:
@@ -37,7 +40,10 @@ class Display:
     def show(self, event: Progress) -> None:
         is_new = event.step != self._step
         self._step, self._detail = event.step, event.detail or ("" if is_new else self._detail)
-        line = f"{event.step:<11} {event.sources} sources, {event.findings} findings; {spending(event.usage)}"
+        line = (
+            f"{event.step:<11} {event.sources} sources, {event.findings} findings;"
+            f" {spending(event.usage)}"
+        )
         if self._status:
             from rich.text import Text
 

@@ -149,7 +149,10 @@ def _closing_summary(summary: Summary, folder: Path) -> str:
         "",
         f"Status:  {status}",
         f"Review:  {review}",
-        f"Sources: {summary.sources_cited} cited; {summary.share_read:.0%} of the available text was read",
+        (
+            f"Sources: {summary.sources_cited} cited; {summary.share_read:.0%} of the available"
+            " text was read"
+        ),
         f"Cost:    {spending(summary.usage)}",
         f"Report:  {folder / 'report.html'}",
         f"         {folder / 'report.md'}",
@@ -161,7 +164,10 @@ def _closing_summary(summary: Summary, folder: Path) -> str:
         ),
         *[
             "",
-            "This is a digest of quotations. For a written synthesis, set GOOGLE_API_KEY or give --model.",
+            (
+                "This is a digest of quotations. For a written synthesis, set GOOGLE_API_KEY or"
+                " give --model."
+            ),
         ]
         * is_digest,
     ]

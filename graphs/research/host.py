@@ -75,7 +75,8 @@ class Host:
         can_search = self.settings.keys.tavily and not request.corpus_only
         if request.kind == "trend" and not (request.corpus or request.documents or can_search):
             raise BadInput(
-                "A trend report needs web search or a library. Set TAVILY_API_KEY, or give --corpus."
+                "A trend report needs web search or a library. Set TAVILY_API_KEY, or give"
+                " --corpus."
             )
         if request.style not in NAMES and (
             self.served or not request.style.lstrip().startswith("<")

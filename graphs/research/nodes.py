@@ -210,8 +210,9 @@ def _why_no_findings(state: State, team: Team) -> NoEvidence | Stopped:
         return Stopped("The budget left no room to read a source. Start a run with a larger one.")
     rejected = sum(fact.status == "rejected" for fact in state.ledger.facts)
     return NoEvidence(
-        f"{len(state.ledger.read)} sources were read, and nothing in them answers the question ({rejected} facts "
-        "failed their check). Reword the question, or add sources. literature.md says what was tried."
+        f"{len(state.ledger.read)} sources were read, and nothing in them answers the question"
+        f" ({rejected} facts failed their check). Reword the question, or add sources."
+        " literature.md says what was tried."
     )
 
 

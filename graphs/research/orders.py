@@ -56,7 +56,8 @@ def make_order(
         earlier = Order.of(inherits).request
         if given.get("question", earlier.question).split() != earlier.question.split():
             raise BadInput(
-                f"The run in {inherits} asked another question. Leave the question out, or start afresh."
+                f"The run in {inherits} asked another question. Leave the question out, or start"
+                " afresh."
             )
         added = [path for path in paths if path not in earlier.corpus]
         given = earlier.model_dump(exclude={"interactive"}) | given
@@ -76,7 +77,10 @@ def make_order(
 def place(
     order: Order, default_model: str, out: Path | None, parent: Path = Path("runs")
 ) -> tuple[Path, Order]:
-    """Claim a folder for the order. Its model is fixed now, so that a resume never changes engine."""
+    """Claim a folder for the order.
+
+    Its model is fixed now, so that a resume never changes engine.
+    """
     order = order.but(request=order.request.but(model=order.request.model or default_model))
     order.save(folder := claim(out, order.request.question, parent))
     return folder, order

@@ -68,7 +68,8 @@ class Session:
                 yield cls(folder, order, host, graph, RunStore.local(store))
         except sqlite3.Error as error:
             raise BadInput(
-                f"The run's database in {folder / METADATA} cannot be used ({error}). Check the disk, or start a new run."
+                f"The run's database in {folder / METADATA} cannot be used ({error}). Check the"
+                " disk, or start a new run."
             ) from error
 
     @property
@@ -78,7 +79,10 @@ class Session:
     async def advance(
         self, on_progress: Callable[[Progress], None], answer: str | None = None
     ) -> Summary:
-        """Go on until the run ends or asks something. However it ends, the folder is brought up to date."""
+        """Go on until the run ends or asks something.
+
+        However it ends, the folder is brought up to date.
+        """
         snapshot = await self.graph.aget_state(self._config)
         searched = self.order.search_only and snapshot.values.get("literature")
         try:
@@ -140,7 +144,9 @@ class Session:
         )
 
     async def _export(self, summary: Summary) -> Summary:
-        """A file is written again only if the run changed it, so the user's edits survive a resume."""
+        """A file is written again only if the run changed it, so the user's edits survive a
+        resume.
+        """
         exported = await self.store.get("run", "exported") or {}
         files = await RunFiles(self.store).all()
         hashes = {name: sha256(content) for name, content in files.items() if name != RUN_FILE}

@@ -222,12 +222,18 @@ def test_a_long_list_is_cut_to_twenty_and_five_with_an_appendix(count):
     ("fields", "verified", "problems"),
     [
         (
-            "source_acquired: true, source_verified_against_original: true, source_verification_method: manual_grep",
+            (
+                "source_acquired: true, source_verified_against_original: true,"
+                " source_verification_method: manual_grep"
+            ),
             True,
             0,
         ),
         (
-            "source_acquired: true, source_verified_against_original: true, source_verification_method: none",
+            (
+                "source_acquired: true, source_verified_against_original: true,"
+                " source_verification_method: none"
+            ),
             False,
             1,
         ),
@@ -237,7 +243,8 @@ def test_a_long_list_is_cut_to_twenty_and_five_with_an_appendix(count):
 )
 def test_the_trust_chain(fields, verified, problems):
     [entry] = read_passport(
-        f"literature_corpus: [{{citation_key: k, title: T, authors: [{{literal: A}}], year: 2020, source_pointer: x, {fields}}}]"
+        "literature_corpus: [{citation_key: k, title: T, authors: [{literal: A}], year: 2020,"
+        f" source_pointer: x, {fields}}}]"
     ).provenance
     assert (entry.verified, len(entry.problems)) == (verified, problems)
 

@@ -81,8 +81,14 @@ def extract(prompt):
     ]
     study = []
     for aspect, pattern in {
-        "design": r"(cross-sectional|cohort|panel) study|randomised controlled trial|field experiment|\w+ review",
-        "sample": r"\d[\d,]* (streets|residents|trees|households|studies|students|participants|women|adults)",
+        "design": (
+            r"(cross-sectional|cohort|panel) study|randomised controlled trial|field experiment|"
+            r"\w+ review"
+        ),
+        "sample": (
+            r"\d[\d,]* (streets|residents|trees|households|studies|students|participants|women|"
+            r"adults)"
+        ),
         "population": r"residents aged over 65|city streets|university students|young adults",
         "measure": r"[Aa]ir temperature|(?:[A-Z]\w+ )+Scale",
         "limitation": r".*(limit|causal|bias).*",
@@ -113,11 +119,11 @@ def compare(prompt):
         if "air temperature" in text and "not" not in text and " no " not in text
     ]
     return {
-        "agreements": [
-            {"statement": "Street trees go with a change in air temperature.", "facts": alike}
-        ]
-        if alike
-        else []
+        "agreements": (
+            [{"statement": "Street trees go with a change in air temperature.", "facts": alike}]
+            if alike
+            else []
+        )
     }
 
 

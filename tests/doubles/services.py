@@ -102,13 +102,22 @@ class Services(Server):
         total, hits = self._search(query["query"], start, query["pageSize"])
         results = [
             {
-                "id": str(p.number), "source": "MED", "pmid": str(p.number), "doi": p.doi, "title": p.title,
-                "pubYear": str(p.year), "abstractText": p.abstract, "authorString": ", ".join(p.authors) + ".",
-                "journalInfo": {"journal": {"title": "Fictional Journal"}}, "pmcid": p.jats and f"PMC{p.number}",
-                "pubTypeList": {"pubType": ["Journal Article"] + ["Retracted Publication"] * p.retracted},
+                "id": str(p.number),
+                "source": "MED",
+                "pmid": str(p.number),
+                "doi": p.doi,
+                "title": p.title,
+                "pubYear": str(p.year),
+                "abstractText": p.abstract,
+                "authorString": ", ".join(p.authors) + ".",
+                "journalInfo": {"journal": {"title": "Fictional Journal"}},
+                "pmcid": p.jats and f"PMC{p.number}",
+                "pubTypeList": {
+                    "pubType": ["Journal Article"] + ["Retracted Publication"] * p.retracted
+                },
             }
             for p in hits
-        ]  # fmt: skip
+        ]
         return {
             "hitCount": total,
             "nextCursorMark": str(start + len(hits)),

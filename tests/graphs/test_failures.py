@@ -107,9 +107,11 @@ def test_a_bad_reply_is_split_or_asked_again_and_never_half_accepted(
 
 
 def test_prose_and_a_fence_around_the_json_are_read_through(models, research):
-    models.fault = lambda call: gemini(
-        f"Sure {{friend}}!\n```json\n{json.dumps(script.SCRIPT[asked(call).task](asked(call).prompt))}\n```"
-    )
+    def chatty(call):
+        answer = json.dumps(script.SCRIPT[asked(call).task](asked(call).prompt))
+        return gemini(f"Sure {{friend}}!\n```json\n{answer}\n```")
+
+    models.fault = chatty
     assert research().data["status"] == "VALID"
     assert len(models.prompts("ResearchPlan")) == 1
 

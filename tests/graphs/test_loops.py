@@ -226,7 +226,10 @@ def test_whatever_the_agents_answer_the_run_ends_within_its_bounds(models, resea
 def test_the_plan_can_be_edited_and_a_wrong_answer_is_asked_again(research, out):
     run = research(
         "--interactive",
-        typed="nonsense\n*drop:Q9\n*add:What is the effect on electricity use?\n*drop:Q2\n\n*skip\n*skip\n",
+        typed=(
+            "nonsense\n*drop:Q9\n*add:What is the effect on electricity"
+            " use?\n*drop:Q2\n\n*skip\n*skip\n"
+        ),
     )
     assert run.code == 0
     assert (

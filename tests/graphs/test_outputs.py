@@ -134,7 +134,10 @@ def test_a_legacy_console_gets_plain_lines_and_the_closing_summary():
 
 
 def test_help_imports_nothing_heavy_and_has_examples():
-    program = "import sys, graphs.cli as c; print({'langgraph', 'pydantic', 'numpy'} & set(sys.modules), all('citebound ' in x.callback.__doc__ for x in c.app.registered_commands))"
+    program = (
+        "import sys, graphs.cli as c; print({'langgraph', 'pydantic', 'numpy'} & set(sys.modules),"
+        " all('citebound ' in x.callback.__doc__ for x in c.app.registered_commands))"
+    )
     assert (
         subprocess.run(
             [sys.executable, "-c", program], capture_output=True, text=True, check=True

@@ -8,7 +8,9 @@ import pytest
 from tests.doubles import script
 from tests.samples import GEMINI_KEY, LIBRARY, QUESTION
 
-STRAIGHT = "plan strategist gather judge analyse trigger navigator drafter verifier reviewer publish".split()
+STRAIGHT = (
+    "plan strategist gather judge analyse trigger navigator drafter verifier reviewer publish"
+).split()
 
 
 def inventing(prompt):
@@ -171,7 +173,8 @@ def test_ids_and_links_of_the_models_own_never_reach_the_report(models, research
     def wayward(prompt):
         reply = script.section(prompt)
         reply["sentences"][0]["text"] += (
-            " See [this](https://evil.example/x) at https://evil.example doi:10.9999/evil (Evil et al., 2020)"
+            " See [this](https://evil.example/x) at https://evil.example doi:10.9999/evil (Evil et"
+            " al., 2020)"
         )
         reply["sentences"].append({"text": "Unicorns prefer oaks.", "facts": [9999]})
         return reply

@@ -9,7 +9,10 @@ from tests.doubles.server import Response
 from tests.doubles.services import Paper
 from tests.samples import LIBRARY, QUESTION, papers, pdf
 
-JATS = "<article><front><article-meta><title-group><article-title>{}</article-title></title-group></article-meta></front><body><p>{}</p></body></article>"
+JATS = (
+    "<article><front><article-meta><title-group><article-title>{}</article-title>"
+    "</title-group></article-meta></front><body><p>{}</p></body></article>"
+)
 
 
 def decisions(run):
@@ -145,7 +148,8 @@ def test_open_full_texts_are_read_and_a_landing_page_is_not(services, site, cli,
             )
         ),
         "/login": Response(
-            "<html><body><p>Please sign in to read on, as this content is for members.</p></body></html>"
+            "<html><body><p>Please sign in to read on, as this content is for"
+            " members.</p></body></html>"
         ),
     }
     cli("run", QUESTION, "--out", "out")
@@ -165,7 +169,10 @@ def test_tavily_gives_grey_literature_and_independent_checks(
     models, services, cli, out, monkeypatch
 ):
     monkeypatch.setenv("TAVILY_API_KEY", "tvly-secret")
-    text = "Street trees reduced summer heat by 15% across the county. Watering helped street trees to keep cooling, and improved survival by 9%."
+    text = (
+        "Street trees reduced summer heat by 15% across the county. Watering helped street trees to"
+        " keep cooling, and improved survival by 9%."
+    )
     services.web = {
         "https://trees.example.gov/report": ("County tree report", text),
         "https://someone.medium.com/trees": ("My trees", text + " So there."),
@@ -213,7 +220,8 @@ def test_the_researcher_has_the_last_word_and_finished_work_is_reused(
     Path("out/screening.csv").write_text(table, encoding="utf-8")
     Path("out/added").mkdir()
     Path("out/added/late.md").write_text(
-        "# Street trees and summer heat at schools\n\nWe found that street trees reduced summer heat in playgrounds by 33%."
+        "# Street trees and summer heat at schools\n\nWe found that street trees reduced summer"
+        " heat in playgrounds by 33%."
     )
     models.calls.clear()
     assert cli("run", "--from", "out", "--out", "second").code == 0
@@ -231,7 +239,8 @@ def test_a_supplied_full_text_replaces_an_abstract(services, cli, tmp_path):
     services.papers = first, *_ = papers(4)
     cli("literature", QUESTION, "--out", "out")
     (tmp_path / "found.md").write_text(
-        f"# {first.title}\n\nDOI: {first.doi}\n\nWe found that street trees reduced summer heat by 44% indoors."
+        f"# {first.title}\n\nDOI: {first.doi}\n\nWe found that street trees reduced summer heat by"
+        " 44% indoors."
     )
     searches = len(services.calls_to("europepmc"))
     assert (

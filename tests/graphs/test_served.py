@@ -176,7 +176,7 @@ async def test_mcp_research_outlives_the_call_and_can_be_cancelled_resumed_and_q
     (tmp_path / "secret.md").write_text(
         "We found that street trees reduced summer heat by a secret amount."
     )
-    Path(library, "link.md").symlink_to(tmp_path / "secret.md")
+    (tmp_path / "allowed/library/link.md").symlink_to(tmp_path / "secret.md")
     models.delay = 60
     async with assistant(
         tmp_path / "allowed", GOOGLE_API_KEY=GEMINI_KEY, CITEBOUND_URLS__GEMINI=models.url

@@ -9,7 +9,10 @@ from tools.claims.rules import apply_rules
 from tools.records.claim import Claim, Passage, Ruling
 from tools.storage import MemoryStore
 
-SOURCE = "Among 1,200 pupils, shade was associated with lower stress in 12.4% of classes (r = −.31, p < .05)."
+SOURCE = (
+    "Among 1,200 pupils, shade was associated with lower stress in 12.4% of classes (r = −.31, p <"
+    " .05)."
+)
 
 
 def claim(text, *sources, kind="statement"):

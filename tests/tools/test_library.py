@@ -21,12 +21,26 @@ def workbook(rows):
 
 
 EXPORTS = {
-    "a.ris": "\ufeff1.\r\nTY  - JOUR\r\nTI  - Shade &amp; heat\r\n  in cities\r\nAU  - Müller, Ann\r\nPY  - 2020//\r\nER  -\r\nLink to the text\r\n",
-    "medline.ris": "PMID- 1\nTI  - Shade & heat\n      in cities\nFAU - Müller, Ann\nAU  - Müller A\nDP  - 2020 Mar\n",
+    "a.ris": (
+        "\ufeff1.\r\nTY  - JOUR\r\nTI  - Shade &amp; heat\r\n  in cities\r\nAU  - Müller, Ann\r\nPY"
+        "  - 2020//\r\nER  -\r\nLink to the text\r\n"
+    ),
+    "medline.ris": (
+        "PMID- 1\nTI  - Shade & heat\n      in cities\nFAU - Müller, Ann\nAU  - Müller A\nDP  -"
+        " 2020 Mar\n"
+    ),
     "endnote.ris": "%0 Journal Article\n%T Shade & heat in cities\n%A Müller, Ann\n%D 2020\n",
-    "savedrecs.txt": "FN Export\nVR 1.0\nPT J\nAU Müller, Ann\nTI Shade & heat\n   in cities\nPY 2020\nER\n\nEF\n",
-    "a.bib": '@web_page{,\n title={{Shade} \\& heat in cities}, title={Again}, author={M{\\"u}ller, Ann}, date={2020-03-01}}',
-    "spaces.bib": '@article{a key,\n title="Shade & heat in cities", author={Ann M\\"uller}, year=2020}',
+    "savedrecs.txt": (
+        "FN Export\nVR 1.0\nPT J\nAU Müller, Ann\nTI Shade & heat\n   in cities\nPY"
+        " 2020\nER\n\nEF\n"
+    ),
+    "a.bib": (
+        '@web_page{,\n title={{Shade} \\& heat in cities}, title={Again}, author={M{\\"u}ller,'
+        " Ann}, date={2020-03-01}}"
+    ),
+    "spaces.bib": (
+        '@article{a key,\n title="Shade & heat in cities", author={Ann M\\"uller}, year=2020}'
+    ),
     "a.json": json.dumps(
         [
             {
@@ -36,8 +50,13 @@ EXPORTS = {
             }
         ]
     ),
-    "a.xml": "<xml><records><record><titles><title><style>Shade &amp; heat in cities</style></title></titles><contributors>"
-    "<authors><author>Müller, Ann</author></authors></contributors><dates><year>2020</year></dates></record></records></xml>",
+    "a.xml": (
+        "<xml><records><record><titles><title><style>Shade &amp; heat in"
+        " cities</style></title></titles><contributors>"
+        "<authors><author>Müller,"
+        " Ann</author></authors></contributors><dates><year>2020</year></dates></record>"
+        "</records></xml>"
+    ),
     "a.csv": 'My export\n\nYear;Title;Authors\n2.020;Shade & heat in cities;"Müller, Ann"\n;;\n',
     "a.tsv": "TI\tAU\tPY\nShade & heat in cities\tMüller, Ann\t2020\n",
     "a.xlsx": workbook(
@@ -47,7 +66,10 @@ EXPORTS = {
             ["Shade & heat in cities", "Müller, Ann", 2020.0],
         ]
     ),
-    "a.yaml": "literature_corpus:\n- {citation_key: k, title: Shade & heat in cities, authors: 'Müller, Ann', year: '2020', source_pointer: x, odd: 1}",
+    "a.yaml": (
+        "literature_corpus:\n- {citation_key: k, title: Shade & heat in cities, authors: 'Müller,"
+        " Ann', year: '2020', source_pointer: x, odd: 1}"
+    ),
 }
 
 
@@ -100,7 +122,10 @@ def test_a_malformed_export_names_its_fault(name, content, reason):
 
 def test_the_corpus_command_joins_attachments_and_lists_duplicates_and_skips(cli, tmp_path):
     (tmp_path / "library/files").mkdir(parents=True)
-    bib = "@article{same, title={Shade and heat in the cities of the plain}, author={Ito, K}, year=2020, file={PDF:C\\:/old/files/x.pdf:application/pdf}}\n"
+    bib = (
+        "@article{same, title={Shade and heat in the cities of the plain}, author={Ito, K},"
+        " year=2020, file={PDF:C\\:/old/files/x.pdf:application/pdf}}\n"
+    )
     (tmp_path / "library/a.bib").write_text(
         bib + "@article{same, title={Another work}}\n@article{broken, title={x\n"
     )

@@ -30,7 +30,10 @@ async def http(**flags):
 
 def test_which_addresses_are_public():
     """A pure function of the text: none of these is contacted."""
-    private = "127.0.0.1 10.1.2.3 192.168.0.1 169.254.0.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fe80::1%1 ::ffff:10.0.0.1 64:ff9b::a00:1"
+    private = (
+        "127.0.0.1 10.1.2.3 192.168.0.1 169.254.0.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fe80::1%1"
+        " ::ffff:10.0.0.1 64:ff9b::a00:1"
+    )
     assert not any(map(is_public, private.split()))
     assert is_public("93.184.216.34")
 
@@ -110,12 +113,24 @@ async def test_an_odd_reply_is_a_failure_and_not_an_empty_result(services, name,
 async def test_each_index_gets_the_query_in_its_own_syntax():
     client = await http()
     assert {name: index(client).syntax(QUERY) for name, index in INDEXES.items()} == {
-        "OpenAlex": 'title_and_abstract.search:("street trees" OR "canopy") AND ("summer heat") NOT "palm",from_publication_date:2015-01-01',
-        "Europe PMC": '((TITLE_ABS:"street trees" OR TITLE_ABS:"canopy") AND (TITLE_ABS:"summer heat") NOT TITLE_ABS:"palm") AND PUB_YEAR:[2015 TO 2999]',
-        "arXiv": '((all:"street trees" OR all:"canopy") AND (all:"summer heat") ANDNOT all:"palm") AND submittedDate:[201501010000 TO 209912312359]',
+        "OpenAlex": (
+            'title_and_abstract.search:("street trees" OR "canopy") AND ("summer heat") NOT'
+            ' "palm",from_publication_date:2015-01-01'
+        ),
+        "Europe PMC": (
+            '((TITLE_ABS:"street trees" OR TITLE_ABS:"canopy") AND (TITLE_ABS:"summer heat") NOT'
+            ' TITLE_ABS:"palm") AND PUB_YEAR:[2015 TO 2999]'
+        ),
+        "arXiv": (
+            '((all:"street trees" OR all:"canopy") AND (all:"summer heat") ANDNOT all:"palm") AND'
+            " submittedDate:[201501010000 TO 209912312359]"
+        ),
         "Semantic Scholar": "street trees canopy summer heat",
         "Crossref": "street trees canopy summer heat",
-        "ERIC": '("street trees" OR "canopy") AND ("summer heat") AND NOT "palm" AND publicationdateyear:[2015 TO 2999]',
+        "ERIC": (
+            '("street trees" OR "canopy") AND ("summer heat") AND NOT "palm" AND'
+            " publicationdateyear:[2015 TO 2999]"
+        ),
     }
 
 

@@ -48,9 +48,12 @@ async def test_other_languages_are_ranked_by_their_words():
 
 def test_themes_are_named_by_what_their_members_share():
     texts = [
-        "Trees lowered the air temperature.", "Parks were linked to air temperature.", "Wind had no effect on air temperature.",
-        "Trees improved sleep quality.", "Noise was linked to sleep quality.",
-    ]  # fmt: skip
+        "Trees lowered the air temperature.",
+        "Parks were linked to air temperature.",
+        "Wind had no effect on air temperature.",
+        "Trees improved sleep quality.",
+        "Noise was linked to sleep quality.",
+    ]
     themes = find_themes(texts, word_vectors(texts), ["tree"], 2, 5)
     assert [(theme.name, theme.members) for theme in themes] == [
         ("Air temperature", (0, 1, 2)),
@@ -81,7 +84,8 @@ def test_a_question_is_taken_apart():
 )
 def test_only_a_papers_own_standalone_findings_are_quotable(unwanted):
     document = read_markdown(
-        f"# T\n\n## Results\n\nHowever, shade was associated with lower stress in pupils. {unwanted}"
+        "# T\n\n## Results\n\nHowever, shade was associated with lower stress in pupils."
+        f" {unwanted}"
     )
     assert [document.quote(span) for span, _ in quotable(document).values()] == [
         "shade was associated with lower stress in pupils."
@@ -89,7 +93,10 @@ def test_only_a_papers_own_standalone_findings_are_quotable(unwanted):
 
 
 def test_the_sample_is_not_those_excluded_or_one_arm():
-    methods = "In this cohort study we excluded 62 students. The shade group had 46 students. We analysed 310 students."
+    methods = (
+        "In this cohort study we excluded 62 students. The shade group had 46 students. We analysed"
+        " 310 students."
+    )
     assert [
         (aspect, phrase)
         for aspect, _, phrase in profile(read_markdown(f"# T\n\n## Methods\n\n{methods}"))

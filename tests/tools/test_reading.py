@@ -53,7 +53,8 @@ def test_a_pdf_gives_its_identity_and_a_sentence_mended_across_a_page():
     )
     assert [author.family for author in work.authors] == ["Exampleson", "van Placeholder"]
     span = sentences(document)[
-        "We found that the long-term temperature of the shaded streets fell by a considerable margin in summer."
+        "We found that the long-term temperature of the shaded streets fell by a considerable"
+        " margin in summer."
     ]
     assert (span.page, span.section, span.part) == (1, "Results", "results")
     assert "Fictional Journal" not in document.text and "Another title" not in document.text
@@ -63,7 +64,10 @@ def test_a_pdf_gives_its_identity_and_a_sentence_mended_across_a_page():
 def test_a_minus_sign_that_its_font_maps_to_a_control_code_is_kept():
     data = pdf([[("The two were related (r = \x03.19) in all of the streets.", 10)]])
     unmapped = "/Encoding<</Differences[3/minus]>>/ToUnicode 9 0 R"
-    cmap = "begincmap 1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <03> <0003> endbfchar endcmap"
+    cmap = (
+        "begincmap 1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <03> <0003>"
+        " endbfchar endcmap"
+    )
     data = data.replace(b"/Helvetica", f"/Helvetica{unmapped}".encode())
     data = data.replace(
         b"trailer",
@@ -87,7 +91,10 @@ def zipped(name, size):
     return buffer.getvalue()
 
 
-_ENCRYPTED = f"/Root 1 0 R/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>"
+_ENCRYPTED = (
+    "/Root 1 0 R/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P"
+    f" -4/O<{'11' * 32}>/U<{'22' * 32}>>>"
+)
 
 
 @pytest.mark.parametrize(
@@ -131,9 +138,12 @@ def test_jats_gives_sections_rows_and_no_identity_from_its_references():
         b"""<article><front><article-meta><title-group><article-title>Shade</article-title></title-group>
         <contrib-group><contrib><name><surname>Ito</surname><given-names>Ken</given-names></name></contrib></contrib-group>
         <pub-date><year>2020</year></pub-date></article-meta></front><body><sec><title>Results</title><sec><title>Heat</title>
-        <p>It <italic>fell</italic>.<table-wrap><label>Table 1</label><table><thead><tr><th>Site</th><th>Mean</th></tr></thead>
-        <tr><td rowspan="2">Park</td><td>21</td></tr><tr><td>22</td></tr></table></table-wrap></p></sec></sec></body>
-        <back><ref-list><ref><pub-id pub-id-type="doi">10.5555/other</pub-id></ref></ref-list></back></article>"""
+        <p>It <italic>fell</italic>.<table-wrap><label>Table 1</label><table>
+        <thead><tr><th>Site</th><th>Mean</th></tr></thead>
+        <tr><td rowspan="2">Park</td><td>21</td></tr><tr><td>22</td></tr>
+        </table></table-wrap></p></sec></sec></body>
+        <back><ref-list><ref><pub-id pub-id-type="doi">10.5555/other</pub-id>
+        </ref></ref-list></back></article>"""
     )
     found = sentences(document)
     assert (document.work.label, document.work.doi) == ("Ito (2020)", None)
@@ -160,7 +170,9 @@ def test_html_docx_and_text_are_read_alike():
     )
     for data in (
         buffer.getvalue(),
-        f"<!doctype html><html><head>{head}</head><body><nav><a href=/>Menu</a></nav><article><h2>Results</h2><p>{body} {FILLER * 4}</p></article></body></html>".encode(),
+        f"<!doctype html><html><head>{head}</head><body><nav><a"
+        f" href=/>Menu</a></nav><article><h2>Results</h2><p>{body}"
+        f" {FILLER * 4}</p></article></body></html>".encode(),
         f"Shade\r\n\r\nAuthors: Ito, Ken; Roe, Ann\r\nYear: 2020\r\n\r\nRESULTS\r\n{body}".encode(
             "utf-16"
         ),

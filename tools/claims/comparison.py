@@ -70,8 +70,8 @@ class Quotation:
         before = re.split(r"[.!?]\s+(?=[A-Z(]|$)|。", self.before)[-1]
         after = re.split(r"[.!?](?:\s|$)|。", self.after)[0]
         conditional = _RESTRICTING.match(before) and not re.match(
-            r"(?i)\W*(in (addition|contrast|particular|turn|summary|conclusion|this study|our study)|"
-            r"for example|at the same time)",
+            r"(?i)\W*(in (addition|contrast|particular|turn|summary|conclusion|this study|"
+            r"our study)|for example|at the same time)",
             before,
         )
         qualified = wording.SCOPE.search(after) or re.search(r"\b(but|although|when)\b", after)

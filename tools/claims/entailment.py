@@ -50,9 +50,11 @@ class EntailmentJudge:
     async def rule(self, claims: Sequence[Claim]) -> list[Ruling | None]:
         # The model reads English, and has no notion of a warranted inference.
         return [
-            _ruling(await asyncio.to_thread(self.scores, claim))
-            if language_of(claim.text) in ("en", "") and claim.kind != "inference"
-            else None
+            (
+                _ruling(await asyncio.to_thread(self.scores, claim))
+                if language_of(claim.text) in ("en", "") and claim.kind != "inference"
+                else None
+            )
             for claim in claims
         ]
 
@@ -108,7 +110,8 @@ class EntailmentJudge:
             return transformers.AutoTokenizer.from_pretrained(self.name), model.eval()
         except (OSError, ValueError) as error:
             raise BadInput(
-                f"The entailment model {self.name} could not be loaded. Check the connection, or set CITEBOUND_ENTAILMENT=false."
+                f"The entailment model {self.name} could not be loaded. Check the connection, or"
+                " set CITEBOUND_ENTAILMENT=false."
             ) from error
 
 

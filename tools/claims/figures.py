@@ -65,8 +65,10 @@ _FRACTIONS = {
     r"(?:a|one)[ -]quarter|ein Viertel": 25, r"three[ -]quarters": 75, r"(?:a|one)[ -]fifth": 20,
 }  # fmt: skip
 _BOUNDS = {
-    "about": r"about|around|approximately|approx\.|roughly|some|nearly|almost|close to|circa|ca\.|"
-    r"etwa|rund|knapp|fast|~|≈|约|近",
+    "about": (
+        r"about|around|approximately|approx\.|roughly|some|nearly|almost|close to|circa|ca\.|"
+        r"etwa|rund|knapp|fast|~|≈|约|近"
+    ),
     "above": r"over|more than|above|at least|exceed\w*|greater than|über|mehr als|mindestens|超过",
     "below": r"under|less than|fewer than|below|unter|weniger als",
 }
@@ -97,8 +99,8 @@ _NUMBER = re.compile(
 )
 _RANGE = re.compile(r" ?(?:[-–—]|to|bis|and|und) ?")
 _LABEL = re.compile(
-    r"\b(?:annex|article|artikel|chapter|figure|grade|level|model|page|phase|rule|section|stage|step|"
-    r"table|type|version|wave) $",
+    r"\b(?:annex|article|artikel|chapter|figure|grade|level|model|page|phase|rule|section|stage|"
+    r"step|table|type|version|wave) $",
     re.I,
 )
 _ROUNDING_ERROR = 0.1
@@ -164,7 +166,9 @@ def figures(text: str) -> tuple[Figure, ...]:
 
 
 def restatements(text: str) -> list[Figure]:
-    """Figures that a text implies: its fractions in words, its ratios and proportions as percent."""
+    """Figures that a text implies: its fractions in words, its ratios and proportions as
+    percent.
+    """
     values = [v for words, v in _FRACTIONS.items() if re.search(rf"(?i)\b(?:{words})", text)]
     values += [
         100 * int(a) / int(b)

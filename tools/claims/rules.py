@@ -125,7 +125,9 @@ def _turns_association_into_cause(said: Text, sentence: Text, evidence: str) -> 
 
 
 def _calculated(text: str, known: list[Figure]) -> list[Figure]:
-    """The results of shown calculations, "a × b = c", that are right and start from known figures."""
+    """The results of shown calculations, "a × b = c", that are right and start from known
+    figures.
+    """
     results: list[Figure] = []
     for left, operator, right, result in _CALCULATION.findall(text):
         sides = (figures(left)[-1:], figures(right)[:1], figures(result)[:1])

@@ -16,15 +16,16 @@ AUXILIARIES = frozenset("do does did to a an the any either or and of can".split
 
 _OPPOSITES = (
     (
-        """higher high highest greater greatest more most larger largest stronger strongest increase
-        increased increases increasing rise rises rose rising raised raises raise elevated grew growth
-        gain gains gained above longer enhanced enhances enhance promotes promoted amplified up
-        upregulated upregulates höher höhere mehr steigt stieg stiegen steigen erhöht 增 升 高 多""",
-        """lower low lowest less least fewer smaller smallest weaker weakest decrease decreased
-        decreases decreasing reduce reduced reduces reducing reduction fall falls fell falling lowers
-        lowered decline declined declines drop dropped loss below shorter diminished inhibits
-        inhibited suppresses suppressed down downregulated downregulates niedriger geringer geringere
-        weniger sinkt sank sanken sinken senkt 减 降 低 少""",
+        """higher high highest greater greatest more most larger largest stronger strongest
+        increase increased increases increasing rise rises rose rising raised raises raise
+        elevated grew growth gain gains gained above longer enhanced enhances enhance promotes
+        promoted amplified up upregulated upregulates höher höhere mehr steigt stieg stiegen
+        steigen erhöht 增 升 高 多""",
+        """lower low lowest less least fewer smaller smallest weaker weakest decrease
+        decreased decreases decreasing reduce reduced reduces reducing reduction fall falls
+        fell falling lowers lowered decline declined declines drop dropped loss below shorter
+        diminished inhibits inhibited suppresses suppressed down downregulated downregulates
+        niedriger geringer geringere weniger sinkt sank sanken sinken senkt 减 降 低 少""",
     ),
     ("positive positively positiv 正", "negative negatively inversely inverse negativ 负"),
     (
@@ -47,12 +48,13 @@ DIRECTIONS = {
 }
 
 ASSOCIATION = re.compile(
-    r"\b(associat\w+|correlat\w+|linked|related to|relationship|predict\w+|zusammenh\w+|korrel\w+)\b|相关",
+    r"\b(associat\w+|correlat\w+|linked|related to|relationship|predict\w+|zusammenh\w+|"
+    r"korrel\w+)\b|相关",
     re.I,
 )
 STRONG_CAUSE = re.compile(
-    r"\b(caus(?:es|ed|ing)|(?<!the )(?<!a )cause(?! of)|leads? to|led to|leading to|result(?:s|ed) in|"
-    r"verursach\w+|führ(?:t|te|en) zu[mr]?)\b|导致|引起",
+    r"\b(caus(?:es|ed|ing)|(?<!the )(?<!a )cause(?! of)|leads? to|led to|leading to|result(?:s|"
+    r"ed) in|verursach\w+|führ(?:t|te|en) zu[mr]?)\b|导致|引起",
     re.I,
 )
 ANY_CAUSE = re.compile(
@@ -68,11 +70,11 @@ CAUSAL_VERBS = frozenset(
 
 # Words that change what the rest of a sentence asserts, so that a fragment may not drop them.
 SCOPE = re.compile(
-    r"\b(no|not|never|neither|nor|none|cannot|without|little|insufficient|lack\w*|fail\w*|unclear|"
-    r"unknown|uncertain|unlikely|whether|if|unless|except|only|may|might|could|hypothes\w+|expect\w*|"
-    r"assum\w+|claim\w*|alleg\w+|believ\w+|suppos\w+|propos\w+|speculat\w+|myth|false\w*|wrong\w*|"
-    r"refut\w+|reject\w+|doubt\w*|den(?:y|ied|ies)|possib\w+|nicht|kein\w*|ob|falls|nur)\b|n[’']t\b|"
-    r"[不没未无]|是否|假设",
+    r"\b(no|not|never|neither|nor|none|cannot|without|little|insufficient|lack\w*|fail\w*|"
+    r"unclear|unknown|uncertain|unlikely|whether|if|unless|except|only|may|might|could|"
+    r"hypothes\w+|expect\w*|assum\w+|claim\w*|alleg\w+|believ\w+|suppos\w+|propos\w+|"
+    r"speculat\w+|myth|false\w*|wrong\w*|refut\w+|reject\w+|doubt\w*|den(?:y|ied|ies)|possib\w+|"
+    r"nicht|kein\w*|ob|falls|nur)\b|n[’']t\b|[不没未无]|是否|假设",
     re.I,
 )
 

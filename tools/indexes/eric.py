@@ -8,7 +8,10 @@ from tools.library.fields import as_list, make_work
 from tools.net.http import Service
 from tools.records.work import Work
 
-_FIELDS = "id,title,author,description,subject,publicationdateyear,publicationtype,peerreviewed,source,url,language,e_fulltextauth"
+_FIELDS = (
+    "id,title,author,description,subject,publicationdateyear,publicationtype,peerreviewed,"
+    "source,url,language,e_fulltextauth"
+)
 
 
 class Eric(Index):

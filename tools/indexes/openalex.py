@@ -15,7 +15,8 @@ from tools.records.work import Work
 
 _FIELDS = (
     "id,doi,title,publication_year,ids,language,type,primary_location,best_oa_location,open_access,"
-    "authorships,cited_by_count,citation_normalized_percentile,biblio,is_retracted,referenced_works,"
+    "authorships,cited_by_count,citation_normalized_percentile,biblio,is_retracted,"
+    "referenced_works,"
     "abstract_inverted_index"
 )
 _MOST_IN_A_FILTER = 50

@@ -10,7 +10,10 @@ from tools.net.http import Service
 from tools.net.web import shorten
 from tools.records.work import Work
 
-_FIELDS = "title,abstract,year,authors,venue,journal,externalIds,url,citationCount,publicationTypes,openAccessPdf"
+_FIELDS = (
+    "title,abstract,year,authors,venue,journal,externalIds,url,citationCount,"
+    "publicationTypes,openAccessPdf"
+)
 _QUERY_CHARACTERS = 300
 _MOST_RESULTS = 1000
 

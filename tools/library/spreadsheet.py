@@ -11,7 +11,9 @@ _COLUMNS = {
     name: aliases.split()
     for name, aliases in {
         "key": "key citationkey id recordid eid ut utuniquewosid pmid",
-        "title": "title articletitle documenttitle itemtitle primarytitle papertitle ti titel 标题 題名",
+        "title": (
+            "title articletitle documenttitle itemtitle primarytitle papertitle ti titel 标题 題名"
+        ),
         "authors": "authorfullnames authors author af au autor autoren 作者",
         "year": "year publicationyear pubyear publishedyear py jahr date publicationdate 年份",
         "doi": "doi itemdoi di",

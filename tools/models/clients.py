@@ -50,7 +50,8 @@ class Clients:
             )
         from langchain_openai import ChatOpenAI
 
-        # Compatible servers know only the older name of the output limit, and OpenAI only the newer.
+        # Compatible servers know only the older name of the output limit, and OpenAI only the
+        # newer.
         hosted = "//api.openai.com" in settings.urls.openai
         return ChatOpenAI(
             model=choice.name,

@@ -44,7 +44,9 @@ class Gateway:
     _failure: CiteboundError | None = field(default=None, init=False)
 
     async def check(self, roles: Sequence[Role]) -> None:
-        """Fail now on what would fail later: an unknown price, or these roles' key or model name."""
+        """Fail now on what would fail later: an unknown price, or these roles' key or model
+        name.
+        """
         for choice in dict.fromkeys(self.roles.values()):
             priced = await asyncio.to_thread(spend_of, choice, 1, 1)
             if self.settings.max_cost is not None and priced.cost_usd is None:
@@ -139,8 +141,8 @@ class Gateway:
 
     def _no_usable_reply(self, role: Role, task: str, cause: object) -> Stopped:
         return Stopped(
-            f"{self.roles[role]} gave no usable reply for the {task} step ({str(cause).rstrip('.')}). "
-            "Try again, or choose a stronger model."
+            f"{self.roles[role]} gave no usable reply for the {task} step"
+            f" ({str(cause).rstrip('.')}). Try again, or choose a stronger model."
         )
 
     def _pack(

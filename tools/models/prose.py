@@ -6,7 +6,8 @@ from tools.claims.wording import without_citations
 
 _LINK = re.compile(r"!?\[([^\]]*)\]\([^)]*\)")
 _ADDRESS = re.compile(
-    r"\s*[(<]?\b(?:(?:see|at|doi):?\s*)?(?:[a-z]+://|www\.|doi\.org/|10\.\d{4,9}/)\S*[^\s.,;)>][)>]?",
+    r"\s*[(<]?\b(?:(?:see|at|doi):?\s*)?(?:[a-z]+://|www\.|doi\.org/|"
+    r"10\.\d{4,9}/)\S*[^\s.,;)>][)>]?",
     re.I,
 )
 _OWN_CITATION = re.compile(r"\s*[\[(](?:(?:[Ff]acts? ?|[FS]|#)\d+[,;\s]*(?:\d+[,;\s]*)*)+[\])]")

@@ -137,12 +137,12 @@ class Http:
         seconds = min(limits.DOWNLOAD_SECONDS, self.settings.timeout)
         try:
             url = httpx.URL(address)
-            async with self.limiters.of("downloads", 8).slot(), asyncio.timeout(seconds):
-                async with await asyncio.to_thread(_client, seconds) as client:
-                    for _ in range(limits.REDIRECTS + 1):
-                        if isinstance(result := await self._hop(client, url), bytes):
-                            return result
-                        url = url.join(result)
+            client = await asyncio.to_thread(_client, seconds)
+            async with client, self.limiters.of("downloads", 8).slot(), asyncio.timeout(seconds):
+                for _ in range(limits.REDIRECTS + 1):
+                    if isinstance(result := await self._hop(client, url), bytes):
+                        return result
+                    url = url.join(result)
         except (TimeoutError, httpx.TimeoutException) as error:
             raise ServiceFailure(f"it took more than {seconds:g} s") from error
         except (

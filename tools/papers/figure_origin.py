@@ -13,11 +13,13 @@ _ATTRIBUTIONS = (
         rf"\b(?:[Aa]ccording to|[Ll]aut|[Nn]ach Angaben) (?:the |der |des |dem |von )?{_NAME}"
     ),
     re.compile(
-        rf"^(?:The |Der |Die |Das )?{_NAME} (?:estimates|expects|forecasts|projects|predicts|reports|schätzt|erwartet|prognostiziert)\b"
+        rf"^(?:The |Der |Die |Das )?{_NAME} (?:estimates|expects|forecasts|projects|predicts|"
+        r"reports|schätzt|erwartet|prognostiziert)\b"
     ),
 )
 _FORECAST = re.compile(
-    r"\b(?:will|forecasts?|projected|projects that|expect(?:s|ed)|predicts|could|soll(?:en)?|prognos\w+|erwartet|voraussichtlich|dürften?)\b",
+    r"\b(?:will|forecasts?|projected|projects that|expect(?:s|ed)|predicts|could|soll(?:en)?|"
+    r"prognos\w+|erwartet|voraussichtlich|dürften?)\b",
     re.I,
 )
 

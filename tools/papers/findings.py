@@ -13,55 +13,63 @@ def _any(words: str) -> re.Pattern[str]:
 _RESULT = _any(
     r"(?:was|were|is|are|remained) (?:\w+ ){0,4}(?:associated|correlated|related|linked)|"
     r"correlat(?:ed|ions?) (?:with|between)|predict(?:ed|ors?)|mediat(?:ed|es)|moderat(?:ed|es)|"
-    r"found|showed|revealed|demonstrated|indicated|reported|observed|emerged|expressed|identified|"
-    r"(?:results?|findings|analys[ie]s|data|study|review) (?:\w+ )?(?:shows?|suggests?|suggested|indicates?|reveals?)|"
-    r"significantly|(?:was|were|no|not|a) significant|higher|lower|greater|more likely|less likely|increased|decreased|reduced|"
-    r"improved|outperform(?:s|ed)|achiev(?:es|ed)|rose|fell|grew|saved|cut|did not|no (?:effect|difference|change)|"
-    r"zeigten?|ergab(?:en)?|stieg(?:en)?|sank(?:en)?|höher|niedriger|signifikant\w*"
+    r"found|showed|revealed|demonstrated|indicated|reported|observed|emerged|expressed|"
+    r"identified|(?:results?|findings|analys[ie]s|data|study|review) (?:\w+ )?(?:shows?|"
+    r"suggests?|suggested|indicates?|reveals?)|significantly|(?:was|were|no|not|a) significant|"
+    r"higher|lower|greater|more likely|less likely|increased|decreased|reduced|improved|"
+    r"outperform(?:s|ed)|achiev(?:es|ed)|rose|fell|grew|saved|cut|did not|no (?:effect|"
+    r"difference|change)|zeigten?|ergab(?:en)?|stieg(?:en)?|sank(?:en)?|höher|niedriger|"
+    r"signifikant\w*"
 )
 _CHINESE_RESULT = re.compile("结果|結果|发现|發現|显著|顯著|表明|相关|相關")
 _OWN = _any(
-    r"we (?:\w+ )?(?:found|show|observed|find)|our (?:\w+ )?(?:results|findings|data|study|analys[ie]s)"
+    r"we (?:\w+ )?(?:found|show|observed|find)|our (?:\w+ )?(?:results|findings|data|study|"
+    r"analys[ie]s)"
 )
 _STATISTIC = re.compile(r"\b(?:p|r|d|g|b|OR|RR|HR|CI)\s?[=<>≤]|[βρη]\w?\s?=|\d ?%|\b95% ?CI", re.I)
 _OTHERS = re.compile(
     r"\bet al\b|\((?:19|20)\d\d[a-z]?[,)]|[a-z)]{2}[.,]\d{1,3}(?:[,–]\d{1,3})*(?: |$)|"
-    r"[a-z] \(\d{1,3}(?:[,–] ?\d{1,3})*\)[.,]|(?i:\b(?:previous|prior|earlier|past|other|recent|existing|"
-    r"emerging|growing) (?:\w+ )?(?:stud|research|work|literature|evidence|findings)|\bha(?:s|ve) (?:\w+ )?"
-    r"been (?:\w+ )?(?:shown|found|linked|associated|reported|identified)|\b(?:research|studies) (?:has|have)\b|"
-    r"\bthe authors\b|\baccording to\b|\bincreasingly\b)"
+    r"[a-z] \(\d{1,3}(?:[,–] ?\d{1,3})*\)[.,]|(?i:\b(?:previous|prior|earlier|past|other|recent|"
+    r"existing|emerging|growing) (?:\w+ )?(?:stud|research|work|literature|evidence|findings)|"
+    r"\bha(?:s|ve) (?:\w+ )?been (?:\w+ )?(?:shown|found|linked|associated|reported|identified)|"
+    r"\b(?:research|studies) (?:has|have)\b|\bthe authors\b|\baccording to\b|\bincreasingly\b)"
 )
 _PROCEDURE = _any(
-    r"aim(?:s|ed)?|objectives?|purpose|hypothesi[sz]\w+|(?:this|the present|the current) (?:[\w-]+ ){0,2}"
-    r"(?:study|paper|review|article) (?:investigat|examin|explor|assess|evaluat|test|describ|provid|contribut|"
-    r"address|offer|add|extend)\w+|we (?:investigat|examin|explor|assess|evaluat|test|conduct|us|search|recruit|analy[sz]|expect|predict)\w+|"
-    r"(?:was|were) (?:\w+ly |then |also )?(?:used|conducted|performed|measured|assessed|collected|recruited|calculated|"
-    r"analy[sz]ed|included|excluded|asked|administered|screened|computed|coded|entered|tested|examined|"
-    r"surveyed|searched|run|applied|removed|retained|estimated|defined|considered|randomi[sz]ed|assigned)|"
-    r"cronbach\w*|internal consistency|multicollinearity|model fit|normality|outliers?|missing data|"
-    r"could help (?:to )?(?:address|understand)|(?:future|further|more) (?:\w+ )?(?:research|stud\w+|work)|limitations?|should|must|needs? to|"
-    r"warranted|essential|recommend\w*|little is known|well.known|widely|wealth of|under-?(?:studied|explored)|"
-    r"remains? (?:\w+ )?(?:unclear|unknown)|is to \w+|identified \w+ studies|"
-    r"is needed|are needed|publication bias|funnel plot|heterogeneity|quality (?:assessment|appraisal)"
+    r"aim(?:s|ed)?|objectives?|purpose|hypothesi[sz]\w+|(?:this|the present|"
+    r"the current) (?:[\w-]+ ){0,2}(?:study|paper|review|article) (?:investigat|examin|explor|"
+    r"assess|evaluat|test|describ|provid|contribut|address|offer|add|extend)\w+|"
+    r"we (?:investigat|examin|explor|assess|evaluat|test|conduct|us|search|recruit|analy[sz]|"
+    r"expect|predict)\w+|(?:was|were) (?:\w+ly |then |also )?(?:used|conducted|performed|"
+    r"measured|assessed|collected|recruited|calculated|analy[sz]ed|included|excluded|asked|"
+    r"administered|screened|computed|coded|entered|tested|examined|surveyed|searched|run|"
+    r"applied|removed|retained|estimated|defined|considered|randomi[sz]ed|assigned)|cronbach\w*|"
+    r"internal consistency|multicollinearity|model fit|normality|outliers?|missing data|"
+    r"could help (?:to )?(?:address|understand)|(?:future|further|more) (?:\w+ )?(?:research|"
+    r"stud\w+|work)|limitations?|should|must|needs? to|warranted|essential|recommend\w*|"
+    r"little is known|well.known|widely|wealth of|under-?(?:studied|explored)|"
+    r"remains? (?:\w+ )?(?:unclear|unknown)|is to \w+|identified \w+ studies|is needed|"
+    r"are needed|publication bias|funnel plot|heterogeneity|quality (?:assessment|appraisal)"
 )
 _POINTS_ELSEWHERE = re.compile(
-    r"\b(?:Tables?|Fig(?:ure)?s?\.?|Appendix|Section|Models?|Step|Study|Hypothesis|Block) ?S?[\dA-D]\b|\b(?:H|RQ|P)\d|"
-    r"(?i:\b(?:above|below)[,.)]|\b(?:aforementioned|the (?:former|latter)|supplement\w+|this (?:association|"
-    r"relationship|effect|finding|result|pattern|model|theme|factor|group|difference|approach|interaction)s?|"
+    r"\b(?:Tables?|Fig(?:ure)?s?\.?|Appendix|Section|Models?|Step|Study|Hypothesis|"
+    r"Block) ?S?[\dA-D]\b|\b(?:H|RQ|P)\d|(?i:\b(?:above|below)[,.)]|\b(?:aforementioned|"
+    r"the (?:former|latter)|supplement\w+|this (?:association|relationship|effect|finding|"
+    r"result|pattern|model|theme|factor|group|difference|approach|interaction)s?|"
     r"these (?!findings|results)\w+|the (?:\w+ )?model|the same)\b)"
 )
 _LEANS_ON_LAST = re.compile(
-    r"(?:This(?! (?:[\w-]+ ){0,2}(?:study|review|meta-analysis|trial))|These(?! (?:findings|results) "
-    r"(?:suggest|indicate|show))|Those|That|It|Its|They|Their|He|She|Such|Both|Others?|Another|One|Here|"
-    r"Rather|Instead|The (?:other|first|second|third|remaining)|For (?:example|instance)|In other words|"
-    r"Dies\w*|Sie|Er|Es)\b",
+    r"(?:This(?! (?:[\w-]+ ){0,2}(?:study|review|meta-analysis|trial))|These(?! (?:findings|"
+    r"results) (?:suggest|indicate|show))|Those|That|It|Its|They|Their|He|She|Such|Both|Others?|"
+    r"Another|One|Here|Rather|Instead|The (?:other|first|second|third|remaining)|For (?:example|"
+    r"instance)|In other words|Dies\w*|Sie|Er|Es)\b",
     re.I,
 )
 _CONNECTIVE = re.compile(
-    r"(?:However|Moreover|Furthermore|Additionally|In addition|Also|Similarly|Likewise|Conversely|"
-    r"In contrast|By contrast|Notably|Interestingly|Importantly|Specifically|Finally|Lastly|First(?:ly)?|"
-    r"Second(?:ly)?|Third(?:ly)?|Fourth|Thus|Therefore|Hence|Nevertheless|Nonetheless|In particular|"
-    r"At the same time|On the other hand|Meanwhile|Further|Indeed|As expected|In turn|Consequently), (?!and |but )"
+    r"(?:However|Moreover|Furthermore|Additionally|In addition|Also|Similarly|Likewise|"
+    r"Conversely|In contrast|By contrast|Notably|Interestingly|Importantly|Specifically|Finally|"
+    r"Lastly|First(?:ly)?|Second(?:ly)?|Third(?:ly)?|Fourth|Thus|Therefore|Hence|Nevertheless|"
+    r"Nonetheless|In particular|At the same time|On the other hand|Meanwhile|Further|Indeed|"
+    r"As expected|In turn|Consequently), (?!and |but )"
 )
 _ACRONYM = re.compile(r"(?<!\()\b[A-Z]{2,}[a-z]?[A-Z\d-]*\b")
 _WELL_KNOWN = frozenset(

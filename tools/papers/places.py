@@ -3,20 +3,36 @@
 import re
 
 _REGIONS = {
-    "Africa": "Africa African Algeria Cameroon Egypt Egyptian Ethiopia Ethiopian Ghana Kenya Kenyan Malawi Morocco Namibia "
-    "Nigeria Nigerian Rwanda Senegal Tanzania Tunisia Uganda Zambia Zimbabwe",
-    "East Asia": "China Chinese Hong_Kong Japan Japanese Korea Korean Mongolia Taiwan Taiwanese 中国 中國 台灣 臺灣 台湾 日本",
-    "South and Southeast Asia": "Bangladesh Cambodia India Indian Indonesia Indonesian Malaysia Nepal Pakistan Philippines "
-    "Filipino Singapore Sri_Lanka Thailand Thai Vietnam",
-    "the Middle East": "Arab Iran Iranian Iraq Israel Israeli Jordan Kuwait Lebanon Lebanese Oman Palestine Qatar Saudi Syria "
-    "Turkey Türkiye Turkish Emirates",
-    "Europe": "Europe European Austria Belgium Britain British Czech Denmark Danish England Finland Finnish France Germany "
-    "German Deutschland Greece Hungary Ireland Italy Italian Netherlands Dutch Norway Norwegian Poland Portugal Romania Russia "
-    "Scotland Spain Sweden Swedish Switzerland Swiss UK Ukraine United_Kingdom Wales",
+    "Africa": (
+        "Africa African Algeria Cameroon Egypt Egyptian Ethiopia Ethiopian Ghana Kenya Kenyan"
+        " Malawi Morocco Namibia Nigeria Nigerian Rwanda Senegal Tanzania Tunisia Uganda Zambia"
+        " Zimbabwe"
+    ),
+    "East Asia": (
+        "China Chinese Hong_Kong Japan Japanese Korea Korean Mongolia Taiwan Taiwanese 中国 中國"
+        " 台灣 臺灣 台湾 日本"
+    ),
+    "South and Southeast Asia": (
+        "Bangladesh Cambodia India Indian Indonesia Indonesian Malaysia Nepal Pakistan Philippines "
+        "Filipino Singapore Sri_Lanka Thailand Thai Vietnam"
+    ),
+    "the Middle East": (
+        "Arab Iran Iranian Iraq Israel Israeli Jordan Kuwait Lebanon Lebanese Oman Palestine Qatar"
+        " Saudi Syria Turkey Türkiye Turkish Emirates"
+    ),
+    "Europe": (
+        "Europe European Austria Belgium Britain British Czech Denmark Danish England Finland"
+        " Finnish France Germany German Deutschland Greece Hungary Ireland Italy Italian"
+        " Netherlands Dutch Norway Norwegian Poland Portugal Romania Russia Scotland Spain Sweden"
+        " Swedish Switzerland Swiss UK Ukraine United_Kingdom Wales"
+    ),
     "North America": "Canada Canadian Quebec United_States USA",
-    "Latin America": "Argentina Brazil Brazilian Caribbean Chile Colombia Cuba Ecuador Latin_America Mexico Mexican Peru",
+    "Latin America": (
+        "Argentina Brazil Brazilian Caribbean Chile Colombia Cuba Ecuador Latin_America Mexico"
+        " Mexican Peru"
+    ),
     "Oceania": "Australia Australian Fiji New_Zealand Pacific_Islands",
-}  # fmt: skip
+}
 _GROUPS = {
     "children": r"child\w*|infants?|pupils|pa?ediatric",
     "adolescents": r"adolescen\w+|teen\w*|youths?",

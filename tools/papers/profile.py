@@ -13,29 +13,61 @@ DESIGNS = tuple(
     (re.compile(rf"\b(?:{pattern})\b", re.I), family)
     for pattern, family in (
         (r"(?:systematic review and )?meta[-‐ ]analysis", "review"),
-        (r"(?:systematic|scoping|narrative|rapid|umbrella|integrative)(?: literature)? review", "review"),
-        (r"(?:pilot )?(?:cluster[- ])?randomi[sz]ed,?(?: [\w-]+,?){0,3} (?:trial|experiment|study)", "quantitative"),
+        (
+            r"(?:systematic|scoping|narrative|rapid|umbrella|integrative)(?: literature)? review",
+            "review",
+        ),
+        (
+            (
+                r"(?:pilot )?(?:cluster[- ])?randomi[sz]ed,?(?: [\w-]+,?){0,3} (?:trial|"
+                r"experiment|study)"
+            ),
+            "quantitative",
+        ),
         (r"mixed[- ]methods?(?: study| design)?", "mixed methods"),
-        (r"quasi-experiment\w*(?: study| design)?|(?:field|laboratory|natural) experiment", "quantitative"),
-        (r"(?:(?:prospective|retrospective) )?(?:cohort|longitudinal|case[-–]control|panel) (?:study|survey)", "quantitative"),
+        (
+            r"quasi-experiment\w*(?: study| design)?|(?:field|laboratory|natural) experiment",
+            "quantitative",
+        ),
+        (
+            (
+                r"(?:(?:prospective|retrospective) )?(?:cohort|longitudinal|case[-–]control|"
+                r"panel) (?:study|survey)"
+            ),
+            "quantitative",
+        ),
         (r"cross[-‐]sectional(?: [\w-]+)?? (?:study|survey|design)", "quantitative"),
-        (r"qualitative (?:study|exploration|design|survey|analysis)|(?:semi-structured|in-depth) interviews|"
-         r"focus groups|ethnograph\w+", "qualitative"),
+        (
+            r"qualitative (?:study|exploration|design|survey|analysis)|(?:semi-structured|"
+            r"in-depth) interviews|focus groups|ethnograph\w+",
+            "qualitative",
+        ),
         (r"case study", "qualitative"),
         (r"simulation study|computational model", "computational"),
-        (r"(?:online|representative|national|questionnaire|quantitative) (?:surveys?|study)", "quantitative"),
-        (r"^editorial|(?<=this )(?:commentary|essay|perspective|(?:conceptual|theoretical) (?:paper|article))", "theoretical"),
+        (
+            r"(?:online|representative|national|questionnaire|quantitative) (?:surveys?|study)",
+            "quantitative",
+        ),
+        (
+            (
+                r"^editorial|(?<=this )(?:commentary|essay|perspective|(?:conceptual|"
+                r"theoretical) (?:paper|article))"
+            ),
+            "theoretical",
+        ),
     )
-)  # fmt: skip
+)
 _COUNT = (
-    r"(?<![\w.,–-])(?!(?:19|20)\d\d\b)(?:\d{1,3}(?:,\d{3})+|\d{2,7}|(?i:(?:twenty|thirty|forty|fifty|sixty)(?:-\w+)?|"
-    r"ten|eleven|twelve|\w{3,5}teen))"
+    r"(?<![\w.,–-])(?!(?:19|20)\d\d\b)(?:\d{1,3}(?:,\d{3})+|\d{2,7}|(?i:(?:twenty|thirty|forty|"
+    r"fifty|sixty)(?:-\w+)?|ten|eleven|twelve|\w{3,5}teen))"
 )
 _BETWEEN = r"(?: (?!of\b|and\b|in\b|years?\b|to\b|the\b)[^\W\d][\w‐-]*){0,3}?"
 _PEOPLE = re.compile(
-    rf"{_COUNT}{_BETWEEN} (?:participants|respondents|patients|adults|students|children|adolescents|women|men|"
-    r"people|individuals|residents|households|subjects|pupils|teachers|employees|workers|nurses|youths?|"
-    r"volunteers|(?:valid|complete) (?:responses|questionnaires)|firms|companies|schools|sites|plots|mice|rats|trees|streets)\b|\b[Nn] ?= ?\d[\d,]*\d"
+    rf"{_COUNT}{_BETWEEN} (?:participants|respondents|patients|adults|students|children|"
+    r"adolescents|women|men|people|individuals|residents|households|subjects|pupils|teachers|"
+    r"employees|workers|nurses|youths?|volunteers|(?:valid|complete) (?:responses|"
+    r"questionnaires)|firms|companies|schools|sites|plots|mice|rats|trees|streets)\b|"
+    r"\b[Nn] ?= ?\d[\d,]*\d"
 )
 _STUDIES = re.compile(rf"{_COUNT}{_BETWEEN} (?:studies|articles|trials|papers|publications)\b")
 _MEASURE = re.compile(
@@ -66,9 +98,12 @@ def profile(document: Document) -> Iterator[tuple[Aspect, int, str]]:
         and not reports_others(text := document.quote(span))
     ] or [(n, document.quote(document.spans[n])) for n in document.citable()[:8]]
     title = [
-        (n, document.quote(span)) for n, span in enumerate(document.spans[:40])
-        if span.part == "front" and len(document.quote(span)) > 15 and overlap(document.quote(span), document.work.title) > 0.5
-    ]  # fmt: skip
+        (n, document.quote(span))
+        for n, span in enumerate(document.spans[:40])
+        if span.part == "front"
+        and len(document.quote(span)) > 15
+        and overlap(document.quote(span), document.work.title) > 0.5
+    ]
     abstract = [(n, text) for n, text in own if document.spans[n].part == "abstract"]
     design = next(filter(None, map(_design, (title, abstract, own[:25]))), None)
     if design:

@@ -6,23 +6,33 @@ from tools.ranking.lexical import STOP_WORDS, stem, terms
 
 # The words in which papers answer each way of asking.
 _INTENTS = (
-    (r"helps?|works?|treat\w*|reduc\w+|prevent\w*|interventions?|be done|mitigat\w+|improv\w+|hilft",
-     "intervention program therapy treatment coping cope protective buffer alleviate resilience"),
-    (r"associated|predicts?|causes?|drives?|factors?|linked|related|determinants?|why",
-     "associated correlated predictor linked factor related"),
+    (
+        (
+            r"helps?|works?|treat\w*|reduc\w+|prevent\w*|interventions?|be done|mitigat\w+|"
+            r"improv\w+|hilft"
+        ),
+        "intervention program therapy treatment coping cope protective buffer alleviate resilience",
+    ),
+    (
+        r"associated|predicts?|causes?|drives?|factors?|linked|related|determinants?|why",
+        "associated correlated predictor linked factor related",
+    ),
     (r"harms?|risks?|safety|safe|side effects?|adverse", "adverse harm risk safety toxicity"),
     (r"benefits?|effective\w*|efficacy", "benefit effective efficacy improved"),
     (r"common|prevalen\w+|how many|how often", "prevalence proportion rate frequency"),
     (r"costs?|price|afford\w*|kostet|kosten", "cost price saving expenditure budget"),
-)  # fmt: skip
+)
 # Words that frame a question and do not name its subject.
 FRAMING = frozenset(
-    map(stem, """affect associated available benefit best cause common compare comparative current describe
-    determinant drive effect effective effectiveness efficacy evidence exist explain factor find get harm help
-    impact improve influence know known latest linked main make many matter need often people
-    predict published recent reduce related relationship research role say show study summarise tell use used
-    way well work""".split())
-)  # fmt: skip
+    map(
+        stem,
+        """affect associated available benefit best cause common compare comparative current
+        describe determinant drive effect effective effectiveness efficacy evidence exist
+        explain factor find get harm help impact improve influence know known latest linked
+        main make many matter need often people predict published recent reduce related
+        relationship research role say show study summarise tell use used way well work""".split(),
+    )
+)
 _ASKING = r"what|which|how|why|who|when|where|whether|does|do|is|are|can|was|wie|welche\w*|warum"
 _BREAK = re.compile(
     rf"(?<=[?？;；])\s*|,? (?:and|und|but) (?=(?:{_ASKING})\b)|, (?=(?:what|how|why) )", re.I

@@ -13,20 +13,27 @@ from tools.ranking.lexical import STOP_WORDS, Scores, stem, terms
 
 # The vocabulary of reporting, which every theme shares.
 _REPORTING = frozenset(
-    map(stem, """able account across adult brought change cost cut fell grew lose require rose take face mild population severe student event help year way percent million additional analysis appear approach article aspect association author
-    average base broad case central certain clear common compare conclusion condition consistent context
-    contribute control correlation current data decrease degree demonstrate difference different direct effect
-    emerge evidence example experience explain express extent factor feel finding first focus follow form found
-    frequent function general given greater group high higher highest highlight identify impact important
-    include increase indicate indirect individual influence involve key large less level like likely limited
-    link low lower lowest main major make many mean measure mediate model moderate multiple need negative
-    number observe often outcome overall participant particular pattern people per play point positive
-    possible potential predict predictor present provide range rate rather reduce reflect regard regression
-    related relation relationship relative remain report research respectively respondent response result
-    reveal review role sample scale score second several show significant similar small specific statistical
-    strong stronger strongest study substantial suggest term test third three time total toward two type use
-    value variable variance various way weak well""".split())
-)  # fmt: skip
+    map(
+        stem,
+        """able account across additional adult analysis appear approach article aspect
+        association author average base broad brought case central certain change clear common
+        compare conclusion condition consistent context contribute control correlation cost
+        current cut data decrease degree demonstrate difference different direct effect emerge
+        event evidence example experience explain express extent face factor feel fell finding
+        first focus follow form found frequent function general given greater grew group help
+        high higher highest highlight identify impact important include increase indicate
+        indirect individual influence involve key large less level like likely limited link
+        lose low lower lowest main major make many mean measure mediate mild million model
+        moderate multiple need negative number observe often outcome overall participant
+        particular pattern people per percent play point population positive possible
+        potential predict predictor present provide range rate rather reduce reflect regard
+        regression related relation relationship relative remain report require research
+        respectively respondent response result reveal review role rose sample scale score
+        second several severe show significant similar small specific statistical strong
+        stronger strongest student study substantial suggest take term test third three time
+        total toward two type use value variable variance various way weak well year""".split(),
+    )
+)
 _NOT_A_NOUN = re.compile(r"(?:ly|ed|ive|ous|ful|able|ical|ial|tal|nal|ral|est|ic|ize|ise)$")
 _BEFORE_A_VERB = frozenset(
     "to can could may might must should will would not that which who they we it".split()
@@ -123,9 +130,11 @@ def _seeds(
             for key in phrases[number]:
                 holders.setdefault(key, []).append(number)
         worth = {
-            key: math.sqrt(len({sources[n] for n in rows}) - 0.5)
-            * (1 + 0.4 * (len(key) > 1))
-            * (0.3 + float((vectors[rows] @ vectors[rows].T).min()))
+            key: (
+                math.sqrt(len({sources[n] for n in rows}) - 0.5)
+                * (1 + 0.4 * (len(key) > 1))
+                * (0.3 + float((vectors[rows] @ vectors[rows].T).min()))
+            )
             for key, rows in holders.items()
             if len(rows) > 1 or (len(phrases) < 4 and not seeds)
         }
@@ -141,8 +150,10 @@ def _merge(groups: list[Group], vectors: Scores, count: int) -> list[Group]:
     while len(groups) > count:
         centres = [vectors[members].mean(axis=0) for _, members in groups]
         costs = {
-            (a, b): float(((centres[a] - centres[b]) ** 2).sum())
-            / (1 / len(groups[a][1]) + 1 / len(groups[b][1]))
+            (a, b): (
+                float(((centres[a] - centres[b]) ** 2).sum())
+                / (1 / len(groups[a][1]) + 1 / len(groups[b][1]))
+            )
             for a, b in combinations(range(len(groups)), 2)
             if len(groups[a][0]) + len(groups[b][0]) <= _MOST_NAMES
         }

@@ -3,9 +3,9 @@
 import re
 
 from lxml import etree
-from lxml.html import fromstring
 
 from tools.errors import BadInput
+from tools.formats import text_of
 from tools.reading.blocks import clean
 from tools.reading.markdown import read_markdown
 from tools.records.document import Document
@@ -16,10 +16,8 @@ def read_html(text: str) -> Document:
     import trafilatura
 
     text = re.sub(r"^\s*<\?xml[^>]*>", "", text)
-    try:
-        page = fromstring(text)
-    except etree.ParserError as error:
-        raise BadInput("it holds no text") from error
+    if (page := etree.HTML(text)) is None:
+        raise BadInput("it holds no text")
     tags: dict[str, list[str]] = {}
     for meta in page.iter("meta"):
         name = (meta.get("name") or meta.get("property") or "").lower()
@@ -28,13 +26,10 @@ def read_html(text: str) -> Document:
     def first(*names: str) -> str:
         return next((tags[name][0] for name in names if name in tags), "")
 
-    heading = page.find(".//h1")
     people = tags.get("citation_author") or tags.get("dc.creator") or tags.get("author") or []
     known = Work(
         title=first("citation_title", "dc.title", "og:title")
-        or clean(
-            heading.text_content() if heading is not None else page.findtext(".//title") or ""
-        ),
+        or clean(text_of(page.find(".//h1")) or text_of(page.find(".//title"))),
         authors=tuple(Author.parse(name) for name in people if name),
         year=find_year(
             first(

@@ -95,9 +95,9 @@ def _mark_bare_headings(text: str) -> str:
     for number, line in enumerate(lines):
         name = line.strip(" *:")
         underlined = lines[number + 1 : number + 2] and re.match(r"===|---", lines[number + 1])
-        if len(name.split()) <= 4 and name[:1].isalnum() and not name[:1].islower():
-            if not underlined and not name.endswith(".") and part_of(name):
-                lines[number] = f"\n## {name}\n"
+        short = len(name.split()) <= 4 and name[:1].isalnum() and not name[:1].islower()
+        if short and not underlined and not name.endswith(".") and part_of(name):
+            lines[number] = f"\n## {name}\n"
     return "\n".join(lines)
 
 

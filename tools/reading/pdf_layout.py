@@ -1,5 +1,6 @@
 """Groups a PDF's lines into headings, paragraphs, captions and table rows."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,8 +18,9 @@ _ENDED = re.compile(
     r"[.!?。！？][\"”’)\]]*(?: ?\d+(?:[,–-] ?\d+)*)?$(?<!\bal\.)(?<!e\.g\.)(?<!\d\.\d)"
 )
 _IMPRINT = re.compile(
-    r"©|creative ?commons|open access article|all rights reserved|^\*?\s*correspond(ence|ing author)|"
-    r"^(received|accepted|published|citation|copyright|key ?words?)\b|\w@\w+\.\w|^cite this",
+    r"©|creative ?commons|open access article|all rights reserved|^\*?\s*correspond(ence|"
+    r"ing author)|^(received|accepted|published|citation|copyright|key ?words?)\b|\w@\w+\.\w|"
+    r"^cite this",
     re.I,
 )
 _CJK = re.compile("[\u3000-\u9fff\uff00-\uffef]")
@@ -42,7 +44,7 @@ class Layout:
         body = [line for line in pdf.lines if self._is_body(line)] or pdf.lines
         self._font = Counter(line.font for line in body).most_common(1)[0][0]
         self._width = sorted(line.right - line.left for line in body)[len(body) // 2]
-        pairs = zip(body, body[1:], strict=False)
+        pairs = itertools.pairwise(body)
         self._leading = Counter(round(a.y - b.y) for a, b in pairs if a.y > b.y).most_common(1)
         self._words = Counter(
             word for line in pdf.lines for word in re.findall(r"\w+(?:-\w+)*", line.text.lower())

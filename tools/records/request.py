@@ -63,7 +63,9 @@ class Request(Record):
     exclude_terms: list[str] = Field([], description="Terms that rule a source out.")
     profile: str | None = Field(
         None,
-        description="The evidence profile: cs_ml, general_social_science or humanities_interpretive.",
+        description=(
+            "The evidence profile: cs_ml, general_social_science or humanities_interpretive."
+        ),
     )
     industry: str | None = Field(None, description="The industry that a trend report is for.")
     region: str | None = Field(None, description="The region that a trend report is for.")

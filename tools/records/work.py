@@ -77,7 +77,9 @@ class Work(Record):
     core_venue: bool | None = None
     """Whether OpenAlex lists the venue among its core sources."""
     ids: dict[str, str] = {}
-    """By scheme: openalex, pmid, pmcid, arxiv, s2, eric, or published for a preprint's later DOI."""
+    """By scheme: openalex, pmid, pmcid, arxiv, s2, eric, or published for a preprint's later
+    DOI.
+    """
     references: tuple[str, ...] = ()
     """What it cites, as DOIs or OpenAlex ids."""
     full_text_urls: tuple[str, ...] = ()

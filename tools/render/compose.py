@@ -67,9 +67,11 @@ def compose(report: Report, texts: Mapping[str, str]) -> Page:
     return Page(
         title=draft.title,
         language=draft.language,
-        subtitle=words("Quotations verified; no synthesis.")
-        if draft.is_digest
-        else words("Question: {question}", question=report.question),
+        subtitle=(
+            words("Quotations verified; no synthesis.")
+            if draft.is_digest
+            else words("Question: {question}", question=report.question)
+        ),
         warning=warning if report.low_confidence else "",
         chapters=(*chapters, *_account(report)),
         references_title=words("References"),
@@ -81,7 +83,10 @@ def compose(report: Report, texts: Mapping[str, str]) -> Page:
 def compose_answer(
     report: Report, sentences: Sequence[Sentence], texts: Mapping[str, str]
 ) -> tuple[list[Prose], list[Entry]]:
-    """Sentences that follow a report keep its citation numbers. Only their own references are given."""
+    """Sentences that follow a report keep its citation numbers.
+
+    Only their own references are given.
+    """
     groups = [(each,) for each in sentences] if sentences[0].kind == "quote" else [tuple(sentences)]
     blocks = [
         Paragraph(type="item" if len(groups) > 1 else "paragraph", sentences=group)
@@ -201,9 +206,11 @@ def _account(report: Report) -> list[Chapter]:
             "{share:.0%} of the available text was read, chosen by relevance.",
             share=report.ledger.share_read,
         ),
-        words("{count} sources could be read only as abstracts.", count=abstracts)
-        if abstracts
-        else "",
+        (
+            words("{count} sources could be read only as abstracts.", count=abstracts)
+            if abstracts
+            else ""
+        ),
         words("Written with {model}.", model=report.model) if report.model != "none" else "",
     ]
     chapters = [Chapter(words("About this report"), 2, (plain(" ".join(filter(None, method))),))]

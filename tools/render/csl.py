@@ -44,7 +44,8 @@ def resolve_style(choice: str) -> str:
         root = parse_xml(text)
         if root.find("{*}citation") is None or root.find("{*}bibliography") is None:
             raise BadInput(
-                "it has no citation and bibliography of its own; if it is a dependent style, use its parent"
+                "it has no citation and bibliography of its own; if it is a dependent style, use"
+                " its parent"
             )
         CslCiter([trial], text, "en").cite([("S1", 1)])
     except Exception as error:  # citeproc-py has no error type of its own.
@@ -126,6 +127,8 @@ def _items(sources: Sequence[Source]) -> list[dict[str, Any]]:
 
 
 def _tidy(entry: str) -> str:
-    """citeproc-py leaves out the gap after a number, and repeats a title that stands for its author."""
+    """citeproc-py leaves out the gap after a number, and repeats a title that stands for its
+    author.
+    """
     entry = re.sub(r"^(\[\d+\]|\d+\.)(?=\S)", r"\1 ", entry.strip())
     return re.sub(r"^(.{8,}?\.)((?: \(?(?:\d{4}[a-z]?|n\.d\.)\)?\.?)?) \1", r"\1\2", entry)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 # Only what could become markup, so that "p < 0.05" and "snake_case" read as written.
 _MARKUP = re.compile(
-    r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|\](?=[(:\[])|&(?=#?\w+;)|~(?=~)|^[#>+-](?=[ #])"
+    r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|\](?=[(:\[])|&(?=#?\w+;)|~(?=~)|"
+    r"^[#>+-](?=[ #])"
 )
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_"},

@@ -18,9 +18,23 @@ _PACKAGES = {
 _SECTIONS = {2: "section", 3: "subsection"}
 # The default font has no Greek letters or mathematical signs, and would drop them silently.
 _SYMBOLS = {
-    **dict(zip("αβγδεηθκλμπρστφχω", "alpha beta gamma delta epsilon eta theta kappa lambda mu pi rho sigma tau phi chi omega".split(), strict=True)),
-    "Δ": "Delta", "∆": "Delta", "Σ": "Sigma", "Ω": "Omega", "≤": "leq", "≥": "geq", "≈": "approx", "∼": "sim",
-}  # fmt: skip
+    **dict(
+        zip(
+            "αβγδεηθκλμπρστφχω",
+            "alpha beta gamma delta epsilon eta theta kappa lambda mu pi rho sigma tau phi chi"
+            " omega".split(),
+            strict=True,
+        )
+    ),
+    "Δ": "Delta",
+    "∆": "Delta",
+    "Σ": "Sigma",
+    "Ω": "Omega",
+    "≤": "leq",
+    "≥": "geq",
+    "≈": "approx",
+    "∼": "sim",
+}
 
 
 def _text(text: str) -> str:
@@ -46,13 +60,15 @@ def render_latex(page: Page, style: str, bib_file: str) -> str:
         body.append(rf"\{_SECTIONS.get(chapter.level, 'subsubsection')}*{{{_text(chapter.title)}}}")
         for block in chapter.blocks:
             if isinstance(block, Grid):
-                column = rf">{{\raggedright\arraybackslash}}p{{\dimexpr\linewidth/{len(block.heads)}-2\tabcolsep}}"
+                width = rf"\dimexpr\linewidth/{len(block.heads)}-2\tabcolsep"
+                column = rf">{{\raggedright\arraybackslash}}p{{{width}}}"
                 head = " & ".join(rf"\textbf{{{_text(each)}}}" for each in block.heads)
                 rows = "".join(
                     "{}" + " & ".join(map(sentences, row)) + " \\\\\n" for row in block.rows
                 )
                 body.append(
-                    f"{{\\footnotesize\\begin{{longtable}}{{{column * len(block.heads)}}}\n{head} \\\\ \\hline\\endhead\n{rows}\\end{{longtable}}}}"
+                    f"{{\\footnotesize\\begin{{longtable}}{{{column * len(block.heads)}}}\n{head}"
+                    f" \\\\ \\hline\\endhead\n{rows}\\end{{longtable}}}}"
                 )
                 continue
             text = rf"\textbf{{{_text(block.label)}}} " * bool(block.label) + sentences(block.lines)

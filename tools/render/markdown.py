@@ -8,7 +8,10 @@ from tools.render.page import Entry, Grid, Line, Page, Prose
 
 
 def with_inline_links(page: Page, links: Mapping[str, tuple[str, str]]) -> str:
-    """As `render_markdown`, but each citation is a link. `links` has each source's name and address."""
+    """As `render_markdown`, but each citation is a link.
+
+    `links` has each source's name and address.
+    """
 
     def cite(line: Line) -> str:
         cited = (links[source] for source in dict.fromkeys(source for source, _ in line.cited))

@@ -72,5 +72,6 @@ def _require_glyphs(source: str, pdf: bytes) -> None:
         rb"(?i)/BaseFont\s*/[^\s/]*(cjk|hei|song|sun|ming|kai|gothic|pingfang|han|fallback)", pdf
     ):
         raise BadInput(
-            "The report has Chinese text, and no font for it was found. Install one, such as Noto Serif CJK, or export DOCX."
+            "The report has Chinese text, and no font for it was found. Install one, such as Noto"
+            " Serif CJK, or export DOCX."
         )

@@ -29,7 +29,10 @@ def _rect(
     x: float, y: float, width: float, height: float, opacity: float, outline: bool = False
 ) -> str:
     stroke = f' stroke="{_ACCENT}"' * outline
-    return f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}" rx="3" fill="{_ACCENT}" fill-opacity="{opacity:.2f}"{stroke}/>'
+    return (
+        f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}" rx="3"'
+        f' fill="{_ACCENT}" fill-opacity="{opacity:.2f}"{stroke}/>'
+    )
 
 
 def prisma(flow: Flow, language: str) -> str:
@@ -107,9 +110,11 @@ def matrix(
     width = (_WIDTH - left) / max(len(columns), 1)
     # Past a few columns their names do not fit above them, and go into a key.
     heads = [
-        textwrap.wrap(name, int(width / 7), max_lines=4, placeholder="…")
-        if len(columns) <= 4
-        else [str(n)]
+        (
+            textwrap.wrap(name, int(width / 7), max_lines=4, placeholder="…")
+            if len(columns) <= 4
+            else [str(n)]
+        )
         for n, name in enumerate(columns, 1)
     ]
     top = max(map(len, heads), default=0) * _LINE + 6

@@ -18,13 +18,15 @@ _NUMBERS = re.compile(
 )
 _RAISED = re.compile(r"(?<=[^\d\s])(?<!\b[mR])(?<!\b[ck]m)[⁰¹²³⁴-⁹]+(?:[,˒][⁰¹²³⁴-⁹]+)*")
 _BARE = re.compile(
-    r"(?:(?<=[^\d\s][.!?。])|(?<=[^\d\s][.!?][”\"])|(?<=[a-z]{2}[,;:])|(?<=\b(?:19|20)\d\d\.))(\d{1,3}(?:,\d{1,3})*)(?=\s|$|[\u3400-\u9fff])"
+    r"(?:(?<=[^\d\s][.!?。])|(?<=[^\d\s][.!?][”\"])|(?<=[a-z]{2}[,;:])|(?<=\b(?:19|"
+    r"20)\d\d\.))(\d{1,3}(?:,\d{1,3})*)(?=\s|$|[\u3400-\u9fff])"
 )
 _NAME = r"(?:(?:van|von|de|der|den|di|le) )*[A-ZÀ-Þ\u3400-\u9fff][\w’'.-]*"
 _OTHERS = rf"(?: et al\.?| u\. ?a\.|等人?|(?: and | & | und )(?:{_NAME}))?"
 _YEAR = r"((?:19|20)\d\d|n\.d\.)[a-z]?(?:[,:] ?(?:pp?\.|S\.)? ?[\d, –-]*\d)?"
 _AUTHOR_YEAR = re.compile(
-    rf"(?:see |e\.g\.,? |vgl\. |cf\. )?({_NAME}(?:,? (?:& |and |und |of |for )?{_NAME}){{0,5}}){_OTHERS}[,，]? ?{_YEAR}"
+    rf"(?:see |e\.g\.,? |vgl\. |cf\. )?({_NAME}(?:,? (?:& |and |und |of |"
+    rf"for )?{_NAME}){{0,5}}){_OTHERS}[,，]? ?{_YEAR}"
 )
 _NARRATIVE = re.compile(rf"(— )?((?:{_NAME} )??{_NAME}){_OTHERS} ?[(（]{_YEAR}[)）]")
 _NOT_AN_AUTHOR = re.compile(
@@ -34,7 +36,9 @@ _NOT_AN_AUTHOR = re.compile(
 
 @dataclass
 class Markers:
-    """`find` gives the reference for a citation key, or for an author and year, that is not listed."""
+    """`find` gives the reference for a citation key, or for an author and year, that is not
+    listed.
+    """
 
     listed: list[Listed]
     find: Callable[[str, int | None], Listed | None]
@@ -45,7 +49,9 @@ class Markers:
 
     @property
     def _is_numbered(self) -> bool:
-        """In a numbered report, an author and year that the list lacks is a mention, not a marker."""
+        """In a numbered report, an author and year that the list lacks is a mention, not a
+        marker.
+        """
         return any(each.id.isdecimal() for each in self.listed)
 
     def ids_in(self, text: str) -> tuple[str, ...]:
@@ -176,7 +182,8 @@ class Markers:
                 if marked or "et al" not in found[0]
                 else found[0] + self._token([self._missing(found[0])])
             )
-        # After a dash it is an attribution. Otherwise the name is the sentence's subject, and stays.
+        # After a dash it is an attribution. Otherwise the name is the sentence's subject, and
+        # stays.
         return ("" if found[1] else re.sub(r" ?[(（][^(（]*$", "", found[0])) + self._token(
             [reference.id]
         )

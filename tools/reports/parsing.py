@@ -62,7 +62,8 @@ def report_text(data: bytes, name: str) -> str:
         raise BadInput(f"{name} holds no text. Give the report as Markdown or DOCX.")
     if len(text) > limits.REPORT_CHARACTERS:
         raise BadInput(
-            f"{name} has more than {limits.REPORT_CHARACTERS:,} characters. Check it a part at a time."
+            f"{name} has more than {limits.REPORT_CHARACTERS:,} characters. Check it a part at a"
+            " time."
         )
     return text
 
@@ -142,7 +143,8 @@ def _flatten(parent: SyntaxTreeNode, markers: Markers) -> str:
 
 def _written(marked: str, markers: Markers) -> Written:
     text = re.sub(
-        rf"\s*[(（\[]\s*(?:(?:Sources?|Quelle|see):?\s*)?(?:{TOKEN}[\s,;]*)+[)）\]]|\s*{TOKEN}(?:[\s,;]*{TOKEN})*",
+        rf"\s*[(（\[]\s*(?:(?:Sources?|Quelle|see):?\s*)?(?:{TOKEN}[\s,;]*)+[)）\]]|"
+        rf"\s*{TOKEN}(?:[\s,;]*{TOKEN})*",
         "",
         marked,
     )

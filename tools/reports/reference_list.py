@@ -7,14 +7,17 @@ from urllib.parse import unquote
 from tools.records.work import find_doi, find_year
 
 _HEADING = re.compile(
-    r"[#*_\s]*(?:[\dIVX一二三四五六七八九十]+[.、]?\s*)?(?:references?(?: list)?|sources?(?: cited| consulted)?|works cited|"
-    r"bibliography|citations|key citations|(?:foot|end)notes|quellen(?:verzeichnis|angaben|register)?|"
-    r"literatur(?:verzeichnis)?|referenzen|claims registry|[参參]考(?:文[献獻]|[资資]料|[来來]源)|引用的?(?:著作|文献)|(?:资料)?来源)[*_\s:：]*",
+    r"[#*_\s]*(?:[\dIVX一二三四五六七八九十]+[.、]?\s*)?(?:references?(?: list)?|"
+    r"sources?(?: cited| consulted)?|works cited|bibliography|citations|key citations|(?:foot|"
+    r"end)notes|quellen(?:verzeichnis|angaben|register)?|literatur(?:verzeichnis)?|referenzen|"
+    r"claims registry|[参參]考(?:文[献獻]|[资資]料|[来來]源)|引用的?(?:著作|文献)|"
+    r"(?:资料)?来源)[*_\s:：]*",
     re.I,
 )
 _DEFINITION = re.compile(r"^ {0,3}\[(\^[^\]\s]+|\d+)\]:[ \t]*(.*(?:\n {2,}\S.*)*)", re.M)
 _NUMBER = re.compile(
-    r"(?:[-*+•]\s+)?\**(?:\\?[\[［【]\^?(\d{1,4})\\?[\]］】]|\((\d{1,3})\)|(\d{1,3})\\?[.)、](?!\d))\**[:.]?\s*"
+    r"(?:[-*+•]\s+)?\**(?:\\?[\[［【]\^?(\d{1,4})\\?[\]］】]|\((\d{1,3})\)|(\d{1,3})\\?[.)、"
+    r"](?!\d))\**[:.]?\s*"
 )
 _BULLET = re.compile(r"[-*+•]\s+")
 URL = re.compile(r"https?://(?:[^\s<>()\[\]\"|，。；）]|\([^\s()]*\))+")
@@ -83,9 +86,10 @@ def split_references(text: str) -> tuple[str, list[Listed]]:
         entry(name or f"R{n}", raw)
         for n, (name, (_, raw)) in enumerate(zip(names, entries, strict=True), 1)
     ]
-    return "\n".join(lines[:start] + lines[end:]), list(
-        {each.id: each for each in reversed([*listed, *notes])}.values()
-    )[::-1]
+    return (
+        "\n".join(lines[:start] + lines[end:]),
+        list({each.id: each for each in reversed([*listed, *notes])}.values())[::-1],
+    )
 
 
 def _continues(last: tuple[str, str], line: str) -> bool:

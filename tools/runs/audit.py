@@ -70,7 +70,10 @@ def _sentences(evidence: EvidenceFile) -> Iterator[str]:
                 text=sentence.text, passages=tuple(passages[each] for each in sentence.fact_ids)
             )
             for figure in missing_figures(claim):
-                yield f'"{figure.text}" is not in the quotes that this sentence cites: {sentence.text}'
+                yield (
+                    f'"{figure.text}" is not in the quotes that this sentence cites:'
+                    f" {sentence.text}"
+                )
 
 
 def _reports(folder: Path, evidence: EvidenceFile) -> Iterator[str]:

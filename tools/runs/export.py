@@ -1,4 +1,7 @@
-"""Writes a finished run's report in another format. A new format is a file and a line in `FORMATS`."""
+"""Writes a finished run's report in another format.
+
+A new format is a file and a line in `FORMATS`.
+"""
 
 import csv
 import io
@@ -124,16 +127,17 @@ def export(
         raise BadInput(f"{path} is one of the run's own files. Choose another --out.")
     sources = cited_sources(report)
     texts = {
-        source.id: read_bytes(folder / text_file(source.id))
-        .decode(errors="replace")
-        .replace("\r\n", "\n")
+        source.id: (
+            read_bytes(folder / text_file(source.id)).decode(errors="replace").replace("\r\n", "\n")
+        )
         for source in sources
     }
     if changed := [
         text_file(source.id) for source in sources if sha256(texts[source.id]) != source.text_sha256
     ]:
         raise BadInput(
-            f"{changed[0]} has changed since the run. Restore it: `resume` does so once it is deleted."
+            f"{changed[0]} has changed since the run. Restore it: `resume` does so once it is"
+            " deleted."
         )
     run = Finished(
         report, compose(report, texts), {source.id: source.work for source in sources}, path.stem

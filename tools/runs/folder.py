@@ -38,7 +38,10 @@ _WOULD_BE_WRITTEN = (
 
 
 class Order(Record):
-    """What was asked for. It is written first, so that a run killed at any moment can be resumed."""
+    """What was asked for.
+
+    It is written first, so that a run killed at any moment can be resumed.
+    """
 
     format: Literal[1] = 1
     thread_id: str
@@ -83,7 +86,8 @@ def claim(out: Path | None, question: str, parent: Path = Path("runs")) -> Path:
                 f"Cannot create {folder}: {error.strerror}. Choose another folder with --out."
             ) from error
     raise BadInput(
-        f"{out} already holds a run or its files. Continue it with `resume`, or choose another --out."
+        f"{out} already holds a run or its files. Continue it with `resume`, or choose another"
+        " --out."
     )
 
 

@@ -28,7 +28,8 @@ def open_stored(folder: Path, name: str, shape: type[M]) -> M:
         raise BadInput(f"{path} is damaged: {error}. Restore it from a copy.") from error
     if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise NewerFormat(
-            f"{path} has format {data['format']}, and this release reads {FORMAT}. Upgrade Citebound."
+            f"{path} has format {data['format']}, and this release reads {FORMAT}. Upgrade"
+            " Citebound."
         )
     try:
         return shape.model_validate(data)
