@@ -185,11 +185,9 @@ def _strategy(literature: Literature, plan: Plan, brief: Brief) -> Iterator[str]
                         if request.corpus_only
                         else f"Retractions: {checked} of {len(read)} sources checked"
                     ),
-                    (
-                        literature.rounds
-                        and f"Rounds: {literature.rounds}. Saturation conditions met: {'; '.join(held) or 'none'}"
-                    )
-                    or "",
+                    f"Rounds: {literature.rounds}. Saturation conditions met: {held}"
+                    if literature.rounds
+                    else "",
                     *(f"Remedy for {each}" for each in literature.remedies),
                     *brief.advisories,
                     *literature.notes,

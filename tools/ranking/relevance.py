@@ -12,7 +12,7 @@ from tools.ranking.lexical import Bm25, Scores, language_of, terms
 
 MOST_EMBEDDED = 2500
 """Embedding is slow, so only this many texts, the best by BM25, are embedded."""
-_MOST_FEEDBACK = 30
+_MOST_FEEDBACK = 40
 
 
 class Encoder(Protocol):
@@ -66,7 +66,7 @@ class Ranker:
             score = _standard(_spread(similarity[chosen], chosen, score) + 0.4 * score)
         top = [int(n) for n in np.argsort(-score)[: min(_MOST_FEEDBACK, len(texts) // 10)]]
         if len(top) >= 3:
-            score = score + 0.7 * _standard(index.scores(index.typical_terms(top, 30)))
+            score = score + 0.7 * _standard(index.scores(index.typical_terms(top, 60)))
             rows = [row for row, n in enumerate(chosen) if n in top]
             if vectors is not None and rows:
                 score = score + 1.5 * _spread(
