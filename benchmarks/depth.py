@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import time
 from itertools import product
 from statistics import fmean
@@ -9,6 +10,7 @@ from statistics import fmean
 from agents.trigger import FILE, evaluate
 from agents.trigger.inputs import Inputs, Paper, Requirement
 from benchmarks.harness import (
+    PDFS,
     QUESTION,
     arguments,
     citebound,
@@ -19,17 +21,25 @@ from benchmarks.harness import (
 )
 from tools.records.trigger import TriggerSettings
 
-THIN = "Does physical activity buffer climate change worry, and what is the role of neuroticism?"
+NARROW = "Does physical activity buffer climate change worry, and what is the role of neuroticism?"
+THIN_LIBRARY = 4
 
 
 def runs(data, scratch):
+    few = scratch / "few"
+    (few / PDFS).mkdir(parents=True)
+    for path in sorted((data / PDFS).glob("*.pdf"))[:THIN_LIBRARY]:
+        shutil.copy(path, few / PDFS)
+    cases = {"rich": (data, QUESTION), "thin": (few, QUESTION), "narrow": (data, NARROW)}
     rows = []
-    for (name, question), depth, review in product(
-        {"rich": QUESTION, "thin": THIN}.items(), (1, 2, 3), ("off", "auto", "on")
+    for (name, (folder, question)), depth, review in product(
+        cases.items(), (1, 2, 3), ("off", "auto", "on")
     ):
         out = scratch / f"{name}-{depth}-{review}"
         run = citebound(
-            on_the_papers(data, out, "--depth", depth, "--deep-review", review, question=question),
+            on_the_papers(
+                folder, out, "--depth", depth, "--deep-review", review, question=question
+            ),
             environment(scratch),
         )
         metrics, report = (
@@ -59,7 +69,7 @@ def runs(data, scratch):
         )
     table(
         [
-            "Question",
+            "Case",
             "Depth",
             "Deep review",
             "Trigger",

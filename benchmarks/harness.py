@@ -16,6 +16,7 @@ from tests.doubles.environment import for_a_process
 from tools.library.exports import read_export
 from tools.tables import read_table
 
+PDFS = "papers/climate_anxiety/pdf"
 QUESTION = "What is associated with climate anxiety in young people, and what helps?"
 
 
@@ -98,7 +99,7 @@ def on_the_papers(data, out, *flags, question=QUESTION):
         "run",
         question,
         "--corpus",
-        data / "papers/climate_anxiety/pdf",
+        data / PDFS,
         "--corpus-only",
         "--out",
         out,

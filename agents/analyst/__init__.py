@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from agents.analyst.comparers import Comparer, Comparison
+from tools.ranking.lexical import terms
 from tools.records.analysis import Analysis, Coverage, Gap, Level, Pattern
 from tools.records.evidence import Fact, Ledger
 from tools.records.plan import Plan, Question
@@ -34,6 +35,29 @@ def independent_sources(facts: Iterable[Fact], ledger: Ledger) -> int:
     )
 
 
+def answers(question: Question, ledger: Ledger) -> list[Fact]:
+    """A question is only as well answered as the least mentioned of its subjects."""
+    facts = [fact for fact in ledger.findings if fact.question_id == question.id]
+    if not question.subjects:
+        return facts
+    about = {each.id: f"{each.work.title} {each.work.abstract or ''}" for each in ledger.sources}
+    for fact in ledger.facts:
+        if not fact.question_id:  # It describes the study: its design, or its population.
+            about[fact.source_id] += f" {fact.quote}"
+    words = [set(terms(f"{about[fact.source_id]} {fact.quote}")) for fact in facts]
+    on_each = (
+        [fact for fact, own in zip(facts, words, strict=True) if _mentions(own, subject)]
+        for subject in question.subjects
+    )
+    return min(on_each, key=len)
+
+
+def _mentions(words: set[str], alternatives: Sequence[str]) -> bool:
+    """One word of two is enough, since papers write "young adults" for "young people"."""
+    phrases = (set(terms(each)) for each in alternatives)
+    return any(len(each & words) > (len(each) / 2 if len(each) > 2 else 0) for each in phrases)
+
+
 def conclude(plan: Plan, ledger: Ledger, comparison: Comparison, complete_at: int) -> Analysis:
     disputes = list(_disputes(comparison))
     contested = {
@@ -61,7 +85,7 @@ def conclude(plan: Plan, ledger: Ledger, comparison: Comparison, complete_at: in
             )
     coverage = []
     for question in plan.original_questions:
-        facts = [fact for fact in ledger.findings if fact.question_id == question.id]
+        facts = answers(question, ledger)
         count = independent_sources(facts, ledger)
         coverage.append(
             Coverage(

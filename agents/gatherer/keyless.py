@@ -95,4 +95,7 @@ def _fit(question: Question, words: set[str], subject: set[str], plan: Plan) -> 
     own = set(terms(question.query))
     if question.id == plan.questions[0].id:
         return min(len(words & (own - subject)), 1) * 0.9
+    named = [term for group in question.subjects for each in group for term in terms(each)]
+    if named and words.isdisjoint(named):
+        return 0
     return len(words & (own - set(terms(plan.questions[0].text))))

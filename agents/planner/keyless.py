@@ -1,7 +1,7 @@
 """With no model, the plan is the question's own clauses."""
 
-from tools.papers.questions import answer_words, clauses, concepts
-from tools.ranking.lexical import language_of
+from tools.papers.questions import FRAMING, answer_words, clauses, concepts
+from tools.ranking.lexical import language_of, terms
 from tools.records.plan import Plan, Question, Theme
 from tools.records.request import Request
 
@@ -21,7 +21,11 @@ class KeylessPlanner:
             themes=tuple(Theme(id=f"T{n}", name=text, foundational=n == 1) for n, text in asked),
             questions=tuple(
                 Question(
-                    id=f"Q{n}", text=text, theme_id=f"T{n}", search_hints=tuple(answer_words(text))
+                    id=f"Q{n}",
+                    text=text,
+                    theme_id=f"T{n}",
+                    search_hints=tuple(answer_words(text)),
+                    subjects=concepts(text) if set(terms(text)) - FRAMING else (),
                 )
                 for n, text in asked
             ),

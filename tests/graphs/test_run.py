@@ -321,3 +321,8 @@ def test_a_judge_that_accepts_anything_is_exposed(models, research, cli):
         "planted to test it"
         in cli("run", QUESTION, "--corpus", LIBRARY, "--corpus-only").data["notices"][-2]
     )
+
+
+def test_findings_on_the_topic_do_not_answer_a_question_that_they_never_touch(research, out):
+    research("--depth", "1", question="Do street trees in summer affect bats?")
+    assert "| Do street trees in summer affect bats? | 0 | 0 | 0% | low |" in out("report.md")

@@ -25,7 +25,7 @@ _REPORTING = frozenset(
         indirect individual influence involve key large less level like likely limited link
         lose low lower lowest main major make many mean measure mediate mild million model
         moderate multiple need negative number observe often outcome overall participant
-        particular pattern people per percent play point population positive possible
+        part particular pattern people per percent play point population positive possible
         potential predict predictor present provide range rate rather reduce reflect regard
         regression related relation relationship relative remain report require research
         respectively respondent response result reveal review role rose sample scale score
@@ -141,7 +141,14 @@ def _seeds(
         if not worth:
             return seeds
         best = max(worth, key=lambda key: worth[key])
-        seeds.append(([phrases[holders[best][0]][best]], holders[best]))
+        # "Adaptive coping" and "coping" are one theme, under the shorter name.
+        name = phrases[holders[best][0]][best]
+        for n, ([other], members) in enumerate(seeds):
+            if tuple(terms(other))[-len(best) :] == best:
+                seeds[n] = ([name], members + holders[best])
+                break
+        else:
+            seeds.append(([name], holders[best]))
         left -= set(holders[best])
 
 

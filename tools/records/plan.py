@@ -15,6 +15,8 @@ class Question(Record):
     theme_id: str
     depends_on: tuple[str, ...] = ()
     search_hints: tuple[str, ...] = ()
+    subjects: tuple[tuple[str, ...], ...] = ()
+    """With no model to match facts to it: what an answer must mention, each in its alternatives."""
     depth: int = 1
     """The iteration that asked it. Those of later iterations are derived, and have the rest."""
     parent: str | None = None

@@ -19,7 +19,7 @@ class ReviewIssue(Record):
     """The sections whose rewriting could mend it."""
 
     def __str__(self) -> str:
-        return f"{self.details} ({self.where})"
+        return self.details if self.where in self.details else f"{self.details} ({self.where})"
 
 
 class Review(Record):
