@@ -192,3 +192,11 @@ def test_a_sparse_record_does_not_bridge_two_works_and_the_published_version_win
         [BASE.but(kind="preprint", doi="10.48550/x", abstract="Text."), BASE.but(kind="article")]
     )
     assert (merged.kind, merged.doi, merged.abstract) == ("article", None, "Text.")
+
+
+def test_a_tables_total_is_skipped_and_its_authors_are_tidied(cli, tmp_path):
+    table = tmp_path / "works.csv"
+    table.write_text("Authors,Title,Year\nMu\u0308ller A.,Shade,2020\nTotal,,\n", encoding="utf-8")
+    read = cli("corpus", table).data
+    assert [each["authors"] for each in read["records"]] == [["Müller, A."]]
+    assert [each["reason"] for each in read["skipped"]] == ["it has no title, abstract or address"]

@@ -115,12 +115,12 @@ class CorpusReader:
             self._skip(where, "it lists no records")
         works = []
         for number, work in enumerate(export.works, 1):
-            if work.title or work.doi or work.abstract or work.authors or work.url:
+            # A table's closing "Total" lands in its first column, which is often the authors.
+            cited = work.authors and (work.year or work.venue)
+            if work.title or work.doi or work.abstract or work.url or cited:
                 works.append(self._keep(work, work.key or f"{Path(name).stem}:{number}", name))
             else:
-                self._skip(
-                    f"{where}, record {number}", "it has no title, author, abstract or address"
-                )
+                self._skip(f"{where}, record {number}", "it has no title, abstract or address")
         return works
 
     def _add_document(self, where: str, name: str, data: bytes) -> Work:

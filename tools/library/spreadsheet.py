@@ -2,7 +2,7 @@
 
 import re
 
-from tools.library.fields import Export, make_work
+from tools.library.fields import Export, make_work, tidy
 from tools.reading.markdown import split_authors
 from tools.records.work import Work
 from tools.tables import read_table
@@ -48,7 +48,7 @@ def _work(cells: dict[str, str]) -> Work:
     }
     return make_work(
         authors=split_authors(
-            re.sub(r" \(\d{6,}\)", "", values.pop("authors"))
+            re.sub(r" \(\d{6,}\)", "", tidy(values.pop("authors")))
         ),  # Scopus adds ids.
         keywords=values.pop("keywords").split(";"),
         attachments=[path.strip() for path in values.pop("attachments").split(";")],
