@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
+from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
@@ -118,7 +119,9 @@ def from_files(
                         _number(pillar), _number(pillar) in FOUNDATIONAL_PILLARS
                     ),
                     completeness=entry.completeness_percent,
-                    confidence=(entry.confidence_level or "low").strip().lower(),
+                    confidence=normalize("NFKC", entry.confidence_level or "low")
+                    .strip(" .")
+                    .lower(),
                     papers=tuple(filename for filename, _ in listed),
                     claims=sum(count for _, count in listed),
                 )
@@ -228,13 +231,16 @@ def _pages(path: Path) -> dict[str, float]:
         raise BadInput(f"{path} has no FILENAME column. Add one.")
     pages = {}
     for number, cells in rows:
-        count = cells.get("pagecount", "")
-        found = re.fullmatch(r"(\d+)(?:[.,]0{1,2})?", count)
-        if not found and count.lower() not in ("", "n/a", "na", "nan", "-", "unknown"):
+        name, count = cells.get("filename", ""), cells.get("pagecount", "")
+        if not re.search(r"\w", name) or name.lower().rstrip(":") in ("total", "sum"):
+            continue
+        if re.fullmatch(r"\d+(?:[.,]0{1,2}|(?:\.\d+)?[Ee]\+?0*[0-4])?", count):
+            pages[name] = float(count.replace(",", "."))
+        elif count.lower() in ("", "n/a", "na", "nan", "-", "unknown"):
+            pages[name] = float(DEFAULT_PAGES)
+        else:
             raise BadInput(
                 f"{path}, row {number}: PAGE_COUNT is “{count}”. Write a whole number, or leave it"
                 " empty."
             )
-        if cells.get("filename"):
-            pages[cells["filename"]] = float(found[1] if found else DEFAULT_PAGES)
     return pages

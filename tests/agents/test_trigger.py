@@ -237,3 +237,14 @@ def test_the_files_are_read_with_the_last_version_only(cli):
 def test_a_malformed_file_names_the_key_at_fault(cli, content, message):
     run = cli("trigger", write("g.json", content))
     assert run.code == 2 and message in run.data["error"]
+
+
+def test_a_paper_list_from_a_spreadsheet_reads_like_a_clean_one(cli, tmp_path):
+    entry = {"completeness_percent": 10, "contributing_papers": [{"filename": "a.pdf"}]}
+    gaps = write("g.json", {"Pillar 1": {"analysis": {"REQ-1": {"Sub-1": entry}}}})
+
+    def metrics(rows):
+        (tmp_path / "p.csv").write_text(f"FILENAME,PAGE_COUNT\n{rows}")
+        return cli("trigger", gaps, "--papers", "p.csv").data["metrics"]
+
+    assert metrics("a.pdf,3.0E+01\nTotal,30\n") == metrics("a.pdf,30\n") != metrics("a.pdf,3\n")

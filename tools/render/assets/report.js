@@ -19,6 +19,10 @@ function open(claim) {
   panel.scrollTop = 0;
   panel.querySelector("mark")?.scrollIntoView({ block: "nearest" });
   panel.focus({ preventScroll: true });
+  // On a narrow screen the panel rises from below, and would cover the sentence.
+  const sheet = panel.getBoundingClientRect();
+  const covered = claim.getBoundingClientRect().bottom - sheet.top;
+  if (sheet.top > 0 && covered > 0) scrollBy(0, covered + 16);
 }
 
 document.documentElement.classList.add("scripted");
