@@ -46,7 +46,12 @@ class ModelPlanner:
     async def plan(self, request: Request) -> Plan:
         language = report_language(request)
         reply = await self.gateway.ask(
-            "planner", "plan", ResearchPlan, question=request.question, language=language
+            "planner",
+            "plan",
+            ResearchPlan,
+            question=request.question,
+            language=language,
+            chinese=request.source_languages in ("zh", "bilingual"),
         )
         themes: list[Theme] = []
         questions: list[Question] = []

@@ -77,7 +77,7 @@ class Scored:
             names = ", ".join(f"“{theme.name}”" for theme in failing)
             self.fault(
                 kind,
-                "",
+                failing[0].name,
                 f"{details}: {names}",
                 "; ".join(t.where for t in failing),
                 remedy,
@@ -218,6 +218,12 @@ def source_diversity(dossier: Dossier) -> Scored:
             f"{top} has {count} of {len(citations)} citations ({count / len(citations):.0%})",
             f"from {where} on",
             "Draw on other sources.",
+            [
+                s
+                for t in themes
+                if any(top in each for each in t.citations)
+                for s in t.section("change")
+            ],
         )
     balanced = bool(citations) and not dominant
     if not dossier.is_trend:
@@ -255,6 +261,7 @@ def source_diversity(dossier: Dossier) -> Scored:
                 f"“{theme.name}” cites {source} {times} times",
                 theme.where,
                 "Cite one source twice at most in a theme.",
+                theme.section("change"),
             )
     scored.score = (
         0.4 * _mean(bool(t.citations) and t.name not in overcited for t in themes)

@@ -82,6 +82,8 @@ def _part(section: Section, ledger: Ledger) -> Part:
 
 def _citation(source_id: str, ledger: Ledger) -> Citation:
     work = ledger.source(source_id).work
+    namesakes = sum(each.work.label == work.label for each in ledger.sources)
+    name = work.label if namesakes == 1 else f"{work.label}, “{work.title}”"
     if link := work.url or work.link:
-        return Citation(work.label, publisher_of(link), kind_of_publisher(link))
-    return Citation(work.label, work.venue or work.label, "other")
+        return Citation(name, publisher_of(link), kind_of_publisher(link))
+    return Citation(name, work.venue or work.label, "other")

@@ -82,13 +82,14 @@ class Strategist:
     ) -> Literature:
         """A later pass: one round for the derived questions, in the indexes or in the corpus."""
         pool, phase, rounds = self._parts(plan, brief)
+        known = {each.work.key for each in literature.included}
         if brief.request.corpus_only or (brief.is_trend and not self.web):
             literature = await pool.screen(
                 literature, " ".join(question.query for question in questions)
             )
         else:
             literature = await rounds.later_pass(literature, questions)
-        return await phase.complete(literature, SOURCES_PER_LATER_PASS)
+        return await phase.complete(literature, SOURCES_PER_LATER_PASS, known)
 
     async def amend(
         self,

@@ -69,7 +69,7 @@ def skews(included: Sequence[Screened], brief: Brief) -> Iterator[Skew]:
     for dimension, (values, response) in dimensions.items():
         if len(values) >= LEAST_KNOWN:
             value, count = Counter(values).most_common(1)[0]
-            if count >= SKEW_SHARE * len(values) - 1e-9:
+            if count >= SKEW_SHARE * len(values) - 1e-9 and value != "several regions":
                 yield Skew(dimension, value, count, len(values), response)
 
 

@@ -1,6 +1,6 @@
 """The second phase: retraction checks, full texts, and a second look at each Maybe."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from agents.strategist.admission import OUTSIDE_WINDOW, quality
@@ -69,15 +69,21 @@ class FullTextPhase:
         unknown = [each for each in wanted if each.work.doi and each.work.retracted is None]
         return self._with(literature, await at_once(map(one, unknown)))
 
-    async def complete(self, literature: Literature, most: int) -> Literature:
-        """Get texts for the best `most` included records that have not been through this phase."""
+    async def complete(
+        self, literature: Literature, most: int, known: Collection[str] = ()
+    ) -> Literature:
+        """Get texts for the best `most` included records that have not been through this phase.
+
+        Records that were `known` before a later pass yield to those that it found.
+        """
         literature = await self.look_up(literature)
         brief = self.pool.brief
 
-        def priority(each: Screened) -> tuple[bool, bool, bool, float]:
+        def priority(each: Screened) -> tuple[bool, bool, bool, bool, float]:
             impact = (each.work.citation_percentile or 0) * (brief.paper_type == "conference") / 4
             return (
                 not each.by_user,
+                each.work.key in known,
                 not each.basis,
                 quality(each, brief).grade == "Low",
                 -each.relevance - impact,

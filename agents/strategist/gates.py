@@ -59,7 +59,7 @@ def quality_gates(literature: Literature, plan: Plan, brief: Brief) -> list[Gate
         brief.paper_type == "conference"
         and CONFERENCE_ALLOWANCE * brief.minimum <= count < brief.minimum
     )
-    annotated = sum(bool(each.reason) for each in included)
+    annotated = sum(bool(each.key_findings) for each in included)
     marginal = sum(quality(each, brief).total < ACCEPTABLE_QUALITY for each in included)
     gaps = len(research_gaps(literature, plan, brief))
     documented = bool(literature.searches or literature.case)
@@ -76,7 +76,12 @@ def quality_gates(literature: Literature, plan: Plan, brief: Brief) -> list[Gate
             + ", which a conference paper may have" * allowance,
             advice="Limited literature available.",
         ),
-        Gate(name="Annotations", passed=annotated == count, detail=f"{annotated} of {count}"),
+        Gate(
+            name="Annotations",
+            passed=annotated == count,
+            detail=f"{annotated} of {count} have key findings",
+            advice="The others were not read, or state no finding plainly.",
+        ),
         Gate(
             name="Theme coverage",
             passed=not weak,

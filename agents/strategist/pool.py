@@ -100,6 +100,7 @@ def _merged(group: Sequence[Screened]) -> Screened:
     return first.but(
         work=work,
         from_corpus=any(each.from_corpus for each in group),
+        outdated=any(each.outdated for each in group),
         cited_by_core=max(each.cited_by_core for each in group),
         assessment=first.assessment if first.work.abstract or not work.abstract else None,
         text_sha256=text.text_sha256,

@@ -70,7 +70,7 @@ def files(literature: Literature, plan: Plan, brief: Brief, timestamp: str) -> d
         ),
         "### Literature Matrix",
         markdown_table(
-            ("Source", *(theme.name for theme in plan.themes), "Method", "Quality"),
+            ("Source", *(theme.name for theme in plan.themes), "Method", "Quality", "Stance"),
             [_matrix_row(e, plan, brief) for e in included],
         ),
         "### Identified Gaps",
@@ -324,4 +324,11 @@ def _matrix_row(record: Screened, plan: Plan, brief: Brief) -> tuple[str, ...]:
         "main" if themes[:1] == (theme.id,) else "x" if theme.id in themes else ""
         for theme in plan.themes
     )
-    return (record.work.label, *marks, method_of(record) or "unknown", quality(record, brief).grade)
+    stance = "opposing" if record.assessment and record.assessment.opposing else "not assessed"
+    return (
+        record.work.label,
+        *marks,
+        method_of(record) or "unknown",
+        quality(record, brief).grade,
+        stance,
+    )

@@ -52,14 +52,17 @@ class Rounds:
         )
         for _ in range(MOST_ROUNDS):
             literature = await self._round(literature, orders)
-            if sum(literature.saturation.values()) >= gates.CONDITIONS_TO_STOP:
-                return literature
+            held = sum(literature.saturation.values())
             if literature.rounds == MOST_ROUNDS or all(
                 search.hits is None for search in literature.searches
             ):
                 break
-            literature, orders = self._remedies(literature)
-        held = sum(literature.saturation.values())
+            remedied, orders = self._remedies(literature)
+            if held >= gates.CONDITIONS_TO_STOP and remedied.remedies == literature.remedies:
+                break
+            literature = remedied
+        if held >= gates.CONDITIONS_TO_STOP:
+            return literature
         return literature.noting(
             f"Search limitation: after round {literature.rounds}, {held} of the 5 saturation"
             " conditions held, and 3 are needed."

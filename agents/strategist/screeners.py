@@ -171,7 +171,11 @@ class ModelScreener:
         numbers: Sequence[int],
     ) -> dict[int, Assessment]:
         shown = [
-            Shown(n, works[n], works[n].abstract[:_ABSTRACT_CHARACTERS])
+            Shown(
+                n,
+                works[n],
+                (works[n].abstract or "; ".join(works[n].keywords))[:_ABSTRACT_CHARACTERS],
+            )
             for n in numbers[: self.most]
         ]
         assessments = await self._ask(plan, brief, shown, _RECORDS_PER_CALL)

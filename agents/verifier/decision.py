@@ -124,6 +124,12 @@ def find_issues(
                 "Narrow each unsupported sentence to what its source says, or cite one that"
                 " says it.",
             )
+    for claim in claims:
+        if not claim.citations and has_figure(claim.text):
+            yield major(
+                f"A figure with no citation in “{claim.section}”: “{claim.text}”",
+                "Cite a source for each figure, or remove it.",
+            )
     for name in quality.missing_sections:
         yield major(f"The section “{name}” is missing", "Write the missing sections.")
     if unchecked := sum(claim.verdict == "unchecked" for claim in claims):

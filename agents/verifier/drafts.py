@@ -120,7 +120,8 @@ def as_manuscript(plan: Plan, ledger: Ledger, draft: Draft) -> Manuscript:
                 url=s.work.url,
                 doi=s.work.doi,
                 cited=s.id in cited,
-                status="retracted" if s.work.retracted else "ok",
+                # The text was read, but its link may never have been requested.
+                status="retracted" if s.work.retracted else "unchecked" if s.work.link else "ok",
             )
             for s in ledger.sources
             if s.id in gathered

@@ -87,7 +87,8 @@ def ask(prompt: str, understand: Callable[[str], T]) -> T:
     problem = ""
     while True:
         answer = interrupt(problem + prompt)
+        typed = "" if answer is True else str(answer).strip()
         try:
-            return understand("" if answer is True or answer == "ok" else str(answer).strip())
+            return understand("" if typed.lower() == "ok" else typed)
         except BadInput as error:
             problem = f"{error}\n"
