@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agents.reviewer import dimensions
+from agents.reviewer.actionability import actionability
 from agents.reviewer.cross_theme import cross_theme_issues
 from agents.reviewer.dossier import Dossier
 from agents.reviewer.readers import Reader
@@ -61,7 +62,7 @@ class Reviewer:
             if impression.coherence is not None:
                 coherence.score = min(coherence.score, impression.coherence)
                 coherence.issues += impression.issues
-            scored += [coherence, dimensions.actionability(dossier)]
+            scored += [coherence, actionability(dossier)]
         scores: dict[str, float | None] = dict.fromkeys(WEIGHTS) | {
             each.name: round(each.score, 4) for each in scored
         }

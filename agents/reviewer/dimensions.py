@@ -1,17 +1,11 @@
-"""The five scored dimensions. `docs/reviewer.md` publishes the formulas."""
+"""Completeness, evidence, diversity and coherence. `docs/reviewer.md` publishes the formulas."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from statistics import fmean
 
-from agents.reviewer.cross_theme import issue, names_a_product
-from agents.reviewer.dossier import ELEMENTS, Chapter, Dossier, Line
-from tools.papers.profile import family_of
-from tools.ranking.lexical import terms
+from agents.reviewer.dossier import ELEMENTS, Chapter, Dossier
+from agents.reviewer.scoring import Scored, mean
 from tools.records.outlook import DIMENSIONS
-from tools.records.review import ReviewIssue
 
 LEAST_CITATIONS = 3
 MOST_FROM_ONE_SOURCE = 2
@@ -23,71 +17,6 @@ _CONNECTS = re.compile(
     r"gemeinsam)\b",
     re.I,
 )
-_VAGUE = re.compile(
-    r"digital\w* (transformation|solutions?|lösungen)|digitali[sz]\w+|innovat\w+|modern\w+|"
-    r"holistic|ganzheitlich\w*",
-    re.I,
-)
-_NEXT_STUDY = re.compile(
-    r"trial|longitudinal|cohort|experiment|survey|interview|stud(y|ies)|studie|längsschnitt|研究",
-    re.I,
-)
-
-
-@dataclass
-class Scored:
-    name: str
-    score: float = 0
-    issues: list[ReviewIssue] = field(default_factory=list)
-
-    def fault(
-        self,
-        kind: str,
-        subject: str,
-        details: str,
-        where: str,
-        remedy: str,
-        sections: Sequence[str] = (),
-        critical: bool = False,
-    ) -> None:
-        self.issues.append(
-            issue(
-                kind,
-                subject,
-                details,
-                where,
-                remedy,
-                dimension=self.name,
-                sections=tuple(sections),
-                critical=critical,
-            )
-        )
-
-    def share(
-        self,
-        themes: Sequence[Chapter],
-        failing: Sequence[Chapter],
-        kind: str,
-        details: str,
-        remedy: str,
-        *elements: str,
-    ) -> float:
-        """One issue for all the themes that fail a test, and the share that pass it."""
-        if failing:
-            names = ", ".join(f"“{theme.name}”" for theme in failing)
-            self.fault(
-                kind,
-                failing[0].name,
-                f"{details}: {names}",
-                "; ".join(t.where for t in failing),
-                remedy,
-                [s for t in failing for s in t.section(*elements)],
-            )
-        return 1 - len(failing) / len(themes) if themes else 0
-
-
-def _mean(values: Iterable[float]) -> float:
-    return fmean(list(values) or [0])
 
 
 def summary_synthesises(dossier: Dossier) -> bool:
@@ -196,7 +125,7 @@ def evidence_density(dossier: Dossier) -> Scored:
         "change",
     )
     scored.score = (
-        0.5 * _mean(min(len(theme.citations) / LEAST_CITATIONS, 1) for theme in themes)
+        0.5 * mean(min(len(theme.citations) / LEAST_CITATIONS, 1) for theme in themes)
         + 0.5 * quantified
     )
     return scored
@@ -235,7 +164,7 @@ def source_diversity(dossier: Dossier) -> Scored:
             f"Fewer than {LEAST_CITATIONS} distinct works",
             "Bring in other sources, if the facts have any.",
         )
-        scored.score = 0.6 * _mean(min(n / LEAST_CITATIONS, 1) for n in works) + 0.4 * balanced
+        scored.score = 0.6 * mean(min(n / LEAST_CITATIONS, 1) for n in works) + 0.4 * balanced
         return scored
     overcited = {
         theme.name: most[0]
@@ -264,7 +193,7 @@ def source_diversity(dossier: Dossier) -> Scored:
                 theme.section("change"),
             )
     scored.score = (
-        0.4 * _mean(bool(t.citations) and t.name not in overcited for t in themes)
+        0.4 * mean(bool(t.citations) and t.name not in overcited for t in themes)
         + 0.3 * min(len(kinds) / 3, 1)
         + 0.3 * balanced
     )
@@ -285,7 +214,7 @@ def narrative_coherence(dossier: Dossier, dates_agree: bool) -> Scored:
             f"Take up {names} in the summary.",
             summary.section(),
         )
-    shares = [_mean(theme not in omitted for theme in themes)]
+    shares = [mean(theme not in omitted for theme in themes)]
     if dossier.is_trend:
         # A dimension in which nothing was found has nothing to lead on from.
         filled = [
@@ -302,103 +231,5 @@ def narrative_coherence(dossier: Dossier, dates_agree: bool) -> Scored:
             ),
             dates_agree,
         ]
-    scored.score = _mean(shares)
-    return scored
-
-
-def actionability(dossier: Dossier) -> Scored:
-    scored, themes = Scored("actionability"), dossier.themes
-    if not dossier.is_trend:
-        lines, where = (
-            (dossier.gaps.lines, dossier.gaps.where) if dossier.gaps else ([], "the whole report")
-        )
-        gaps = any(line.citations and not line.advice for line in lines)
-        studies = any(
-            line.advice and (family_of(line.text) or _NEXT_STUDY.search(line.text))
-            for line in lines
-        )
-        if not gaps:
-            scored.fault(
-                "no_specific_gap",
-                "",
-                "No specific gap is named",
-                where,
-                "Name the limits that the studies state.",
-                ["gaps"],
-            )
-        if not studies:
-            scored.fault(
-                "no_next_study",
-                "",
-                "No next study is proposed",
-                where,
-                "Propose next studies, each with its design and population.",
-                ["gaps"],
-            )
-        scored.score = _mean([gaps, studies])
-        return scored
-
-    def within(theme: Chapter, *elements: str) -> list[Line]:
-        return [
-            line
-            for each in elements
-            if each in theme.elements
-            for line in theme.elements[each].lines
-        ]
-
-    unpriced = [
-        t
-        for t in themes
-        if not any(
-            f.unit in ("EUR", "USD", "GBP") or re.search("ROI|payback|amortis", line.text, re.I)
-            for line in within(t, "pay")
-            for f in line.figures
-        )
-    ]
-    undated = [
-        t
-        for t in themes
-        if _mean(
-            any(f.date for f in line.figures) for line in within(t, "next") if len(line.text) > 25
-        )
-        < 0.5
-    ]
-    vague = [
-        t
-        for t in themes
-        if not any(
-            len(terms(line.text)) >= 4 and not _VAGUE.search(line.text)
-            for line in within(t, "you", "solutions")
-        )
-    ]
-    shares = [
-        scored.share(
-            themes,
-            unpriced,
-            "no_cost_estimate",
-            "No Why Pay with a cost or a return",
-            "Give the costs that the evidence has.",
-            "pay",
-        ),
-        scored.share(
-            themes,
-            undated,
-            "undated_steps",
-            "Most next steps have no calendar date",
-            "Date the next steps.",
-            "next",
-        ),
-        scored.share(
-            themes,
-            vague,
-            "vague_solutions",
-            "No named capability",
-            "Name specific capabilities.",
-            "you",
-        ),
-    ]
-    scored.score = _mean(
-        shares
-        + [_mean(names_a_product(theme, dossier) for theme in themes)] * bool(dossier.products)
-    )
+    scored.score = mean(shares)
     return scored
